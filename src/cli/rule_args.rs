@@ -12,7 +12,6 @@ use super::progress::Progress;
 use crate::compare::Comparison;
 use crate::files::{KIB, MIB, Size, Time, nearest};
 use crate::judge::{Judge, Judgement};
-use crate::package::UNUSED_CHECKER;
 use crate::problem::{Check, JudgeProgram, LimitChanges, Limits, Pattern, Problem, Protocol};
 use crate::program::SourcePath;
 
@@ -137,7 +136,6 @@ impl RuleArgs {
         if let Some(path) = &self.checker {
             problem.rules.check = Check::Programs(vec![self.checker_at(path)?]);
             problem.rules.further_passes = 0;
-            (problem.notices).retain(|notice| !notice.ends_with(UNUSED_CHECKER));
             problem
                 .tests
                 .iter_mut()

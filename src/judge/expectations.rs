@@ -115,7 +115,8 @@ fn check(expectation: &Expectation, judgement: &Judgement) -> Option<Unmet> {
             )
         }
         Expectation::PartialScore => {
-            let is_partial: bool = judgement.score > 0.0
+            // A legacy Kattis grader may accept a submission that earns nothing.
+            let is_partial = (judgement.score > 0.0 || judgement.graded == Some(Verdict::Accepted))
                 && judgement.max_score.is_none_or(|max| judgement.score < max);
             (!is_partial).then_some(Unmet::NotPartial)
         }

@@ -25,6 +25,8 @@ pub struct Judgement {
     /// `None` where there is no upper bound.
     pub(crate) max_score: Option<f64>,
     pub(crate) groups: Vec<GroupScore>,
+    /// The verdict of a legacy Kattis package's grader.
+    pub(crate) graded: Option<Verdict>,
     pub(crate) uses_i64d: bool,
 }
 
@@ -91,7 +93,8 @@ impl NotRun {
 }
 
 impl Judgement {
-    /// The verdict of the first failing test in test order, or `Accepted`.
+    /// The verdict of the first failing test in test order, or `Accepted`. A legacy Kattis package
+    /// may choose another failure, or let one pass that costs no points.
     pub fn verdict(&self) -> Verdict {
         match &self.not_run {
             Some(NotRun::Refused(_) | NotRun::Unusable(_)) => Verdict::CompileError,
@@ -126,8 +129,14 @@ impl Judgement {
         self.tests.iter().filter(|test| test.verdict.is_failure())
     }
 
+    /// The test that gives the submission its verdict.
     pub(crate) fn first_failure(&self) -> Option<&TestResult> {
-        self.failures().next()
+        let is_full = self.max_score.is_some_and(|max| self.score >= max);
+        self.failures().find(|test| match self.graded {
+            Some(Verdict::Accepted) if is_full => test.verdict == Verdict::JudgeError,
+            Some(graded) if graded.is_failure() => test.verdict == graded,
+            _ => true,
+        })
     }
 
     /// Whether the judge failed anywhere, even after the test that gave the verdict.

@@ -80,7 +80,10 @@ pub(super) fn breach_of(award: Award, credit: Credit) -> Option<String> {
                 "gave {points} points on a test that is worth {most}"
             ))
         }
-        (Award::Points, Credit::Full | Credit::Fraction(_)) => {
+        (Award::AtLeast(least), Credit::Points(points)) if points < least => {
+            Some(format!("gave {points} points, where {least} is the least"))
+        }
+        (Award::AtLeast(_), Credit::Full | Credit::Fraction(_)) => {
             Some("accepted the output without the score.txt that this problem needs".into())
         }
         _ => None,

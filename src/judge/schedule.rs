@@ -378,7 +378,12 @@ impl Crew<'_> {
         tests: Vec<TestResult>,
     ) -> Judgement {
         let problem: &Problem = entry.arena.problem;
-        let Scores { total, max, groups } = score(&problem.scoring, &tests);
+        let Scores {
+            total,
+            max,
+            groups,
+            graded,
+        } = score(&problem.scoring, &tests);
         Judgement {
             problem: problem.id.clone(),
             name: entry.name.clone(),
@@ -392,6 +397,7 @@ impl Crew<'_> {
             language,
             tests,
             groups,
+            graded,
         }
     }
 }

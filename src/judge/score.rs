@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::judgement::Credit;
 use super::{GroupScore, TestResult};
-use crate::problem::{Accepts, Combine, Group, MaxScore, Member, Verdict};
+use crate::problem::{Accepts, Combine, Group, MaxScore, Member, Reports, Verdict};
 
 pub(super) struct Scores {
     pub total: f64,
     pub max: Option<f64>,
     pub groups: Vec<GroupScore>,
+    pub graded: Option<Verdict>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,6 +38,7 @@ pub(super) fn score(scoring: &Group, results: &[TestResult]) -> Scores {
         total: rounded(earned.score),
         max: bounded(earned.max),
         groups: tally.groups,
+        graded: scoring.reports.map(|_| earned.verdict),
     }
 }
 
@@ -104,12 +106,11 @@ impl<'a> Tally<'a> {
             _ if is_barred || self.results.is_empty() => Verdict::Skipped,
             (Accepts::Always, _) | (_, None) => Verdict::Accepted,
             (Accepts::Any, _) if counted.iter().any(is_accepted) => Verdict::Accepted,
-            (_, Some(first)) => {
-                all.iter()
-                    .find(|earned| earned.verdict.is_failure())
-                    .unwrap_or(&all[first])
-                    .verdict
-            }
+            (_, Some(first)) => (group.reports == Some(Reports::Worst))
+                .then(|| worst_of(counted))
+                .flatten()
+                .or_else(|| all.iter().map(|it| it.verdict).find(|it| it.is_failure()))
+                .unwrap_or(all[first].verdict),
         };
         let is_whole: bool = all
             .iter()
@@ -148,6 +149,19 @@ impl<'a> Tally<'a> {
         }
         earned
     }
+}
+
+/// In the order of the legacy Kattis grader.
+fn worst_of(members: &[Earned]) -> Option<Verdict> {
+    use Verdict::*;
+    let order = [
+        JudgeError,
+        RuntimeError,
+        MemoryLimitExceeded,
+        TimeLimitExceeded,
+        OutputLimitExceeded,
+    ];
+    (order.into_iter()).find(|verdict| members.iter().any(|it| it.verdict == *verdict))
 }
 
 fn combined(combine: Combine, scores: impl ExactSizeIterator<Item = f64>) -> f64 {

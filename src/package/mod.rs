@@ -8,5 +8,5 @@ mod polygon;
 mod reading;
 mod search;
 
-pub(crate) use open::{UNUSED_CHECKER, open};
+pub(crate) use open::open;
 pub(crate) use search::problems_below;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
-use super::reading::{Reading, file_name};
+use super::reading::Reading;
 use super::{kattis, polygon};
 use crate::files::{child_named, is_clutter};
 use crate::problem::{self, LoadError, Problem, SPEC_FILE};
@@ -26,9 +26,6 @@ const FOR_PEOPLE: [&str; 4] = [
     "problem_statement",
     "attachments",
 ];
-
-/// How the notice about a checker that merely lies beside some tests ends.
-pub(crate) const UNUSED_CHECKER: &str = "is not used; to judge with it, name it with --checker";
 
 #[derive(Clone, Copy)]
 enum Layout {
@@ -93,15 +90,7 @@ fn read(path: &Path, root: &Path, builder: &Builder) -> Result<Problem, LoadErro
         Some(Layout::Own) => problem::load(path, root, builder.languages()),
         Some(Layout::Kattis) => kattis::read(Reading::new(path, root, builder)),
         Some(Layout::Polygon) => polygon::read(Reading::new(path, root, builder)),
-        None => {
-            let mut problem: Problem = problem::load(path, root, builder.languages())?;
-            let names = ["check.cpp", "checker.cpp", "checker.py", "chk.cpp"];
-            if let Some(checker) = names.iter().find_map(|name| child_named(root, name)) {
-                let name: String = file_name(&checker);
-                problem.notices.push(format!("{name} {UNUSED_CHECKER}"));
-            }
-            Ok(problem)
-        }
+        None => problem::load(path, root, builder.languages()),
     }
 }
 

@@ -13,6 +13,8 @@ pub(crate) struct Group {
     pub members: Vec<Member>,
     pub combine: Combine,
     pub accepts: Accepts,
+    /// Present in a legacy Kattis package, whose grader gives each group a verdict.
+    pub reports: Option<Reports>,
     /// Names of groups. Unless all of them are accepted, this one scores nothing.
     pub requires: Vec<String>,
     /// Whether the members after the first that fails count for nothing, and so need not run.
@@ -64,6 +66,14 @@ pub(crate) enum Accepts {
     All,
     Any,
     Always,
+}
+
+/// Which of its members' failures is the verdict of a group.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Reports {
+    First,
+    #[default]
+    Worst,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -25,7 +25,7 @@ pub(crate) use discover::{Discovered, discover, holds_tests, is_searched};
 pub(crate) use error::LoadError;
 pub(crate) use expectation::{Expectation, Solution};
 pub(crate) use format::Format;
-pub(crate) use groups::{Accepts, Combine, Group, MaxScore, Member};
+pub(crate) use groups::{Accepts, Combine, Group, MaxScore, Member, Reports};
 pub(crate) use limits::{LimitChanges, Limits};
 pub(crate) use load::{SPEC_FILE, load};
 pub use model::Problem;

@@ -90,8 +90,8 @@ pub(crate) enum Award {
     Nothing,
     /// Points from 0 to this, a fraction, or nothing.
     UpTo(f64),
-    /// It must give points.
-    Points,
+    /// It must give points, and no fewer than this.
+    AtLeast(f64),
 }
 
 /// A program that reads an input and says whether it is valid.
@@ -141,11 +141,19 @@ impl Problem {
 
     /// A submission, together with the files that the problem builds into each one.
     pub(crate) fn as_submission(&self, source: &SourcePath) -> Source {
-        Source::Path(SourcePath {
-            extra: [source.extra.as_slice(), &self.rules.extra].concat(),
-            save_as: self.rules.submission_name.clone(),
-            ..source.clone()
-        })
+        let mut source = source.clone();
+        // One of the package's own solutions is built as the package says, whoever names it.
+        let real = source.path.canonicalize().unwrap_or_default();
+        let mut own = self.solutions.iter().map(|solution| &solution.source);
+        if let Some(own) = own.find(|own| own.path == real && source.language.is_none()) {
+            source.language = own.language.clone();
+            source.standard = own.standard;
+            source.entry = source.entry.or(own.entry.clone());
+            source.constants = own.constants.clone();
+        }
+        source.extra.extend_from_slice(&self.rules.extra);
+        source.save_as = self.rules.submission_name.clone();
+        Source::Path(source)
     }
 
     pub(crate) fn secrets(&self) -> Secrets {

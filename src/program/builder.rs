@@ -235,6 +235,7 @@ impl Builder {
                 .into_owned();
         }
         let mut flags: Vec<String> = words(&language.flags, language)?;
+        flags.extend(bundle.standard_flag());
         if debug {
             flags.extend(words(&language.debug_flags, language)?);
             invocation.env.extend(language.debug_env.clone());

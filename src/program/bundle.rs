@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bundle {
     pub language: String,
+    /// The year of the C++ standard, in place of the language's own.
+    pub standard: Option<u8>,
     pub main: String,
     /// The files that are named to the compiler.
     pub units: Vec<String>,
@@ -23,6 +25,10 @@ impl Bundle {
         self.files.get(&self.main).map_or(&[], Vec::as_slice)
     }
 
+    pub fn standard_flag(&self) -> Option<String> {
+        self.standard.map(|year| format!("-std=gnu++{year}"))
+    }
+
     pub fn mentions(&self, text: &str) -> bool {
         (self.files.values()).any(|file| memchr::memmem::find(file, text.as_bytes()).is_some())
     }
@@ -30,6 +36,7 @@ impl Bundle {
     pub fn digest(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
         hasher.update(format!("{:?}", (&self.language, &self.main, &self.units)).as_bytes());
+        hasher.update(self.standard.as_slice());
         for (name, bytes) in &self.files {
             hasher.update(format!("{name:?}{}:", bytes.len()).as_bytes());
             hasher.update(bytes);

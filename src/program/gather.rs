@@ -107,12 +107,7 @@ impl<'a> Gathering<'a> {
         }
         let mut text: Vec<u8> = Vec::with_capacity(saved.len());
         copy_clean(saved.as_slice(), &mut text).map_err(cannot)?;
-        for (name, value) in &self.source.constants {
-            let mark: String = regex::escape(&format!("{{{{{name}}}}}"));
-            let mark = regex::bytes::Regex::new(&mark).map_err(|error| unusable(path, error))?;
-            text = (mark.replace_all(&text, regex::bytes::NoExpand(value.as_bytes()))).into_owned();
-        }
-        Ok(text)
+        super::fill_constants(&text, &self.source.constants).map_err(cannot)
     }
 
     fn read_file(&mut self, real: &Path) -> Result<&'a Language, BuildError> {
@@ -308,6 +303,7 @@ impl<'a> Gathering<'a> {
         let texts: Texts = std::mem::take(&mut self.texts);
         let mut bundle = Bundle {
             language: language.id.clone(),
+            standard: self.source.standard,
             main: String::new(),
             units: units.iter().map(|unit| name(unit)).collect(),
             files: texts

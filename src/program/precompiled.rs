@@ -32,6 +32,7 @@ impl Builder {
     ) -> Option<CacheEntry> {
         let is_wanted: bool = self.config.precompile_headers
             && language.precompile.is_some()
+            && (bundle.standard_flag()).is_none_or(|flag| language.flags.contains(&flag))
             && !bundle.files.contains_key(HEADER)
             && STARTS_WITH_HEADER.is_match(bundle.main_text());
         let (_, key) = is_wanted.then(|| self.precompiling(language))?.ok()?;

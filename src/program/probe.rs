@@ -16,6 +16,7 @@ impl Builder {
             units: vec![main.clone()],
             files: [(main.clone(), format!("{text}\n").into_bytes())].into(),
             main,
+            ..Bundle::default()
         };
         match self.built(language, &bundle, &Secrets::default(), debug) {
             Err(BuildError::Refused(said)) => Err(BuildError::BrokenTool {

@@ -24,6 +24,8 @@ pub(crate) enum Source {
 pub(crate) struct SourcePath {
     pub path: PathBuf,
     pub language: Option<String>,
+    /// The year of the C++ standard, such as 17, where a package names one.
+    pub standard: Option<u8>,
     /// The main file of a folder, where its name and content do not tell.
     pub entry: Option<String>,
     /// The name, without its ending, by which the extra files know the main file.

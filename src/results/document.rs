@@ -237,7 +237,8 @@ impl SubmissionRecord {
     }
 
     pub fn first_failure(&self) -> Option<&TestRecord> {
-        self.tests.iter().find(|test| test.verdict.is_failure())
+        let mut failures = self.tests.iter().filter(|test| test.verdict.is_failure());
+        failures.find(|test| test.verdict == self.verdict)
     }
 
     /// Whether the judge failed anywhere, so that the score is not the submission's own.

@@ -63,7 +63,7 @@ impl Scorer<'_, '_> {
             points,
             points_if_failed,
             // With the old keys under a new version, a validator's points stand as they are.
-            is_open_ended: award == Award::Points
+            is_open_ended: matches!(award, Award::AtLeast(_))
                 || award == Award::Any && self.config.version != Version::Legacy,
         }
     }
@@ -71,7 +71,7 @@ impl Scorer<'_, '_> {
     fn legacy(&mut self, folder: &Folder) -> Group {
         let settings = &folder.settings;
         let award: Award = match self.config.validator_gives_scores {
-            true => Award::Points,
+            true => Award::AtLeast(f64::MIN),
             false => Award::Any,
         };
         let mut members: Vec<Member> = Vec::new();
@@ -87,17 +87,18 @@ impl Scorer<'_, '_> {
             });
         }
         // A `range` that was only inherited says little about this group.
-        let is_stated: bool = folder.name.is_empty() || award == Award::Points;
+        let is_stated: bool = folder.name.is_empty() || matches!(award, Award::AtLeast(_));
         Group {
             name: shown_name(folder, folder.folders().next().is_some()),
             members,
             combine: settings.grader.combine,
             accepts: settings.grader.accepts,
+            reports: Some(crate::problem::Reports::First),
             requires: Vec::new(),
             stops_at_failure: settings.stops_at_failure,
             max_score: match settings.best_score {
                 best if best.is_finite() && is_stated => MaxScore::Stated(best),
-                _ if award == Award::Points => MaxScore::Unbounded,
+                _ if matches!(award, Award::AtLeast(_)) => MaxScore::Unbounded,
                 _ => MaxScore::Derived,
             },
         }
@@ -161,7 +162,7 @@ impl Scorer<'_, '_> {
             }
             let (each, award): (f64, Award) = match way {
                 Aggregation::PassFail => (0.0, Award::Nothing),
-                _ if max.is_infinite() => (0.0, Award::Points),
+                _ if max.is_infinite() => (0.0, Award::AtLeast(0.0)),
                 Aggregation::Min => (max, Award::UpTo(max)),
                 Aggregation::Sum => {
                     let share: f64 = max / tests.len() as f64;
