@@ -48,7 +48,11 @@ impl Shape {
         let mut unreached: Vec<Unreached> = Vec::new();
         for (slot, variable) in self.variables.iter().enumerate() {
             let (name, ends): (String, &[End]) = match variable.kind {
-                Kind::Choice(_) | Kind::Permutation | Kind::Vertex => continue,
+                Kind::Choice(_)
+                | Kind::Permutation
+                | Kind::Vertex
+                | Kind::Index
+                | Kind::Total { .. } => continue,
                 Kind::Rounds if variable.high.text == LARGEST.to_string() => continue,
                 Kind::Sum(_) => (variable.name.clone(), &[End::Upper]),
                 Kind::Word { .. } => (format!("len({})", variable.name), &[End::Lower, End::Upper]),

@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::model::Slot;
 use super::number::LARGEST;
+
+/// The index of a variable in `Shape::variables`.
+pub(super) type Slot = usize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Expr {
@@ -72,6 +74,14 @@ impl Expr {
         }
     }
 
+    pub fn last_slot(&self) -> Option<Slot> {
+        match self {
+            Self::Constant(_) => None,
+            Self::Variable(slot) | Self::Length(slot) => Some(*slot),
+            Self::Binary(_, left, right) => left.last_slot().max(right.last_slot()),
+        }
+    }
+
     /// The variables used, in order of declaration.
     pub fn slots(&self) -> Vec<Slot> {
         match self {
@@ -127,7 +137,7 @@ pub(super) enum Word {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Relation {
     pub symbol: &'static str,
-    accepts: fn(Ordering) -> bool,
+    pub accepts: fn(Ordering) -> bool,
 }
 
 impl Relation {
@@ -147,8 +157,17 @@ impl Relation {
 impl Condition {
     /// Stops at the first comparison that decides, so `n == 0 or k / n > 1` is always defined.
     pub fn holds(&self, values: &Values) -> Option<bool> {
+        self.holds_for(values, |_| true)
+    }
+
+    /// Whether it can still hold, when only the variables up to `last` have their values.
+    pub fn may_hold(&self, values: &Values, last: Slot) -> bool {
+        self.holds_for(values, |comparison| comparison.last_slot() <= Some(last)) == Some(true)
+    }
+
+    fn holds_for(&self, values: &Values, counts: impl Fn(&Comparison) -> bool) -> Option<bool> {
         'alternatives: for comparisons in &self.alternatives {
-            for comparison in comparisons {
+            for comparison in comparisons.iter().filter(|comparison| counts(comparison)) {
                 if !comparison.holds(values)? {
                     continue 'alternatives;
                 }
@@ -160,6 +179,14 @@ impl Condition {
 }
 
 impl Comparison {
+    fn last_slot(&self) -> Option<Slot> {
+        match self {
+            Self::Numbers(left, _, right) => left.last_slot().max(right.last_slot()),
+            Self::Words(left, _, Word::Variable(right)) => Some(*left.max(right)),
+            Self::Words(left, _, Word::Fixed(_)) => Some(*left),
+        }
+    }
+
     fn holds(&self, values: &Values) -> Option<bool> {
         let (relation, ordering) = match self {
             Self::Numbers(left, relation, right) => {

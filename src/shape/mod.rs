@@ -5,7 +5,7 @@
 //! random values, and `shrink` with recorded ones. Both hand what they write back to `read`, so
 //! that it alone decides what is valid. docs/input-language.md defines the language.
 
-mod components;
+mod connectivity;
 mod coverage;
 mod expr;
 mod generate;
@@ -18,6 +18,7 @@ mod read;
 mod shrink;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod writer;
 
 pub(crate) use coverage::{Coverage, End, Unreached};

@@ -1,9 +1,8 @@
 //! A parsed description.
 
+pub(super) use super::expr::Slot;
 use super::expr::{Condition, Expr};
-
-/// The index of a variable in `Shape::variables`.
-pub(super) type Slot = usize;
+use super::number::Places;
 
 /// The description of an input, or of one case's answer.
 #[derive(Clone, Debug)]
@@ -14,6 +13,17 @@ pub(crate) struct Shape {
     pub(super) variables: Vec<Variable>,
     /// The variables known at the end of a case, which its answer may use.
     pub(super) case_scope: Vec<Slot>,
+    pub(super) constants: Vec<Constant>,
+    /// Each total over a block, after the `Block::id` of that block.
+    pub(super) block_totals: Vec<(usize, Slot)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Constant {
+    pub name: String,
+    /// In units of the last of `places` decimal places.
+    pub value: i128,
+    pub places: u32,
 }
 
 impl Shape {
@@ -48,6 +58,7 @@ pub(super) enum Statement {
         slot: Slot,
         graph: Graph,
         tail: Line,
+        block: Block,
     },
     Blank {
         optional: bool,
@@ -77,6 +88,25 @@ pub(super) struct Loop {
     pub rounds: Rounds,
     pub distinct: bool,
     pub body: Vec<Statement>,
+    pub index: Option<Index>,
+    pub block: Block,
+    /// Holds once all rounds are read.
+    pub condition: Option<Condition>,
+}
+
+/// What the rounds of a loop, or the lines of a graph, have in common.
+#[derive(Clone, Debug)]
+pub(super) struct Block {
+    pub id: usize,
+    /// The single values that are sorted or distinct from round to round.
+    pub columns: Vec<Slot>,
+}
+
+/// A variable that numbers rounds or elements.
+#[derive(Clone, Debug)]
+pub(super) struct Index {
+    pub slot: Slot,
+    pub first: Expr,
 }
 
 #[derive(Clone, Debug)]
@@ -93,10 +123,16 @@ pub(super) enum Rounds {
 pub(super) struct Graph {
     pub vertices: Bound,
     pub edges: Bound,
-    pub is_tree: bool,
+    /// It has no cycle, even ignoring directions.
+    pub is_forest: bool,
     pub simple: bool,
     pub connected: bool,
     pub directed: bool,
+    pub acyclic: bool,
+    /// In a tree rooted at the first vertex, which end of each edge is the child.
+    pub child: Option<usize>,
+    /// The variables that name the two ends.
+    pub ends: Option<[Slot; 2]>,
 }
 
 impl Graph {
@@ -112,8 +148,10 @@ impl Graph {
     /// The fewest and the most edges that this kind of graph can have.
     pub fn edge_range(&self, vertices: i128) -> (i128, i128) {
         let others: i128 = (vertices - 1).max(0);
-        let most: i128 = if self.simple || vertices <= 0 {
-            vertices.saturating_mul(others) / if self.directed { 1 } else { 2 }
+        let most = if self.is_forest {
+            others
+        } else if self.simple || vertices <= i128::from(self.acyclic) {
+            vertices.saturating_mul(others) / if self.directed && !self.acyclic { 1 } else { 2 }
         } else {
             i128::MAX
         };
@@ -147,8 +185,15 @@ pub(super) struct Variable {
     pub high: Bound,
     /// Present for an array.
     pub length: Option<Bound>,
+    pub index: Option<Index>,
+    /// Holds for each element of an array.
+    pub each: Option<Condition>,
+    /// These three apply to the elements of an array, or else to a value over its block's rounds.
     pub distinct: bool,
     pub sorted: bool,
+    pub descending: bool,
+    /// The sums and counts that each value adds to.
+    pub totals: Vec<Slot>,
     /// The size of the file grows with this value.
     pub is_count: bool,
     /// The graph whose number of edges this is.
@@ -159,13 +204,17 @@ impl Variable {
     pub fn new(name: &str, kind: Kind, low: Bound, high: Bound) -> Self {
         Self {
             name: name.to_owned(),
-            is_count: matches!(kind, Kind::Word { .. } | Kind::Rounds),
+            is_count: matches!(kind, Kind::Word(_) | Kind::Rounds),
             kind,
             low,
             high,
             length: None,
+            index: None,
+            each: None,
             distinct: false,
             sorted: false,
+            descending: false,
+            totals: Vec::new(),
             edges_of: None,
         }
     }
@@ -175,24 +224,68 @@ impl Variable {
         Self::new(name, Kind::Choice(words), Bound::constant(0), last)
     }
 
-    /// Digits after the decimal point.
+    /// A value that is computed, not read.
+    pub fn derived(name: &str, kind: Kind) -> Self {
+        Self::new(name, kind, Bound::constant(0), Bound::constant(0))
+    }
+
+    /// The most digits after the decimal point.
     pub fn places(&self) -> u32 {
+        self.precision().most
+    }
+
+    pub fn precision(&self) -> Places {
         match self.kind {
             Kind::Number { places } => places,
-            _ => 0,
+            _ => Places::exactly(0),
         }
     }
+
+    /// Whether values compare by their bytes.
+    pub fn is_word(&self) -> bool {
+        matches!(self.kind, Kind::Word(_) | Kind::Choice(_))
+    }
+
+    pub fn is_column(&self) -> bool {
+        self.length.is_none() && (self.sorted || self.distinct)
+    }
+}
+
+/// The characters that a word may hold. Each alphabet is sorted.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Letters {
+    /// The alphabets of the first characters, one for each.
+    pub leading: Vec<Vec<u8>>,
+    pub alphabet: Vec<u8>,
+    /// Free text runs to the end of its line, and may be empty.
+    pub is_text: bool,
+}
+
+impl Letters {
+    pub fn at(&self, position: usize) -> &[u8] {
+        self.leading.get(position).unwrap_or(&self.alphabet)
+    }
+}
+
+/// What a total adds up.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Term {
+    Value,
+    /// One for each value equal to this.
+    Equal(i128),
+    /// One for each character among these.
+    Among(Vec<u8>),
 }
 
 /// Says what the bounds of a variable apply to.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
-    /// The value, times ten to the power of `places`.
-    Number { places: u32 },
+    /// The value, times ten to the power of the most places.
+    Number { places: Places },
     /// Each element.
     Permutation,
-    /// The length. The alphabet is sorted.
-    Word { alphabet: Vec<u8> },
+    /// The length.
+    Word(Letters),
     /// The index of the word.
     Choice(Vec<String>),
     /// Each end of an edge.
@@ -201,4 +294,8 @@ pub(super) enum Kind {
     Rounds,
     /// The total of this term.
     Sum(Expr),
+    /// Nothing: this names the number of a round or an element, or an end of an edge.
+    Index,
+    /// Nothing: this is a sum or a count over one array or word, or over all rounds of a block.
+    Total { term: Term, over_block: bool },
 }

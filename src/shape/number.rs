@@ -3,8 +3,32 @@
 /// No value is larger than this, so that sums and differences of values fit an `i128`.
 pub(super) const LARGEST: i128 = 10_i128.pow(36);
 
-/// Reads a number in its one right spelling, or says what is wrong with the token.
-pub(super) fn parse(token: &[u8], places: u32) -> Result<i128, &'static str> {
+pub(super) const MAX_PLACES: u32 = 18;
+
+/// How many digits may follow the decimal point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Places {
+    pub fewest: u32,
+    pub most: u32,
+}
+
+impl Places {
+    pub const fn exactly(places: u32) -> Self {
+        Self {
+            fewest: places,
+            most: places,
+        }
+    }
+}
+
+/// Reads a number, or says what is wrong with its spelling.
+pub(super) fn parse(
+    token: &[u8],
+    Places {
+        fewest,
+        most: places,
+    }: Places,
+) -> Result<i128, &'static str> {
     let (negative, digits) = match token {
         [b'-', rest @ ..] => (true, rest),
         [b'+', b'0'..=b'9', ..] => return Err("has a plus sign"),
@@ -31,14 +55,31 @@ pub(super) fn parse(token: &[u8], places: u32) -> Result<i128, &'static str> {
     match whole {
         [] => Err("does not start with a digit"),
         [b'0', _, ..] => Err("has a leading zero"),
-        _ if fraction.len() != places as usize => Err("has the wrong number of decimal places"),
+        _ if !(fewest as usize..=places as usize).contains(&fraction.len()) => {
+            Err("has the wrong number of decimal places")
+        }
+        _ if digits.ends_with(b".") => Err("ends in a point"),
         _ if negative && value == 0 => Err("is a zero with a minus sign"),
-        _ => Ok(if negative { -value } else { value }),
+        _ if fraction.len() == places as usize => Ok(if negative { -value } else { value }),
+        _ => {
+            let unit = 10_i128.pow(places - fraction.len() as u32);
+            let value = value.checked_mul(unit).filter(|&value| value <= LARGEST);
+            Ok(value.ok_or("has too many digits")? * if negative { -1 } else { 1 })
+        }
     }
 }
 
-/// Spells a number as `parse` wants it.
-pub(super) fn spell(value: i128, places: u32) -> String {
+/// Spells a number as `parse` wants it, with as few places as it may have.
+pub(super) fn spell(
+    mut value: i128,
+    Places {
+        fewest,
+        most: mut places,
+    }: Places,
+) -> String {
+    while places > fewest && value % 10 == 0 {
+        (value, places) = (value / 10, places - 1);
+    }
     if places == 0 {
         return value.to_string();
     }

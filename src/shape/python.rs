@@ -1,7 +1,9 @@
 //! Writes a description as a stand-alone Python program, for judges that want a validator.
 
 use super::expr::{Comparison, Condition, Expr, Operator, Word};
-use super::model::{Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
+use super::model::{
+    Block, Graph, Index, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Term, Variable,
+};
 
 const TEMPLATE: &str = include_str!("validator.py");
 const PLACEHOLDER: &str = "    # CHECKS\n";
@@ -57,17 +59,18 @@ impl Program<'_> {
                     });
                 }
             }
-            Statement::Edges { slot, graph, tail } => {
-                let Variable { name, low, .. } = &self.shape.variables[*slot];
-                let sizes = [low, &graph.vertices, &graph.edges].map(|size| expr(&size.expr));
-                let flags = [graph.simple, graph.connected, graph.directed].map(boolean);
-                let (name, sizes, flags) = (text(name), sizes.join(", "), flags.join(", "));
-                let head = format!("for _ in file.edges({name}, {sizes}, {flags})");
-                self.block(&head, |this| this.line(tail));
-            }
+            Statement::Edges {
+                slot,
+                graph,
+                tail,
+                block,
+            } => self.with_columns(block, |this| this.edges(*slot, graph, tail)),
             Statement::Blank { optional: true } => self.emit("file.optional_blank()"),
             Statement::Blank { optional: false } => self.emit("file.end_line()"),
-            Statement::Loop(block) => self.rounds(block),
+            Statement::Loop(block) => {
+                self.with_columns(&block.block, |this| this.rounds(block));
+                self.require("the block", block.condition.as_ref());
+            }
             Statement::If {
                 condition: test,
                 then,
@@ -88,52 +91,159 @@ impl Program<'_> {
         }
     }
 
+    fn edges(&mut self, slot: Slot, graph: &Graph, tail: &Line) {
+        let Variable { name, low, .. } = &self.shape.variables[slot];
+        let sizes = [low, &graph.vertices, &graph.edges].map(|size| expr(&size.expr));
+        let rules = [
+            (graph.simple, "simple"),
+            (graph.connected, "connected"),
+            (graph.directed, "directed"),
+            (graph.acyclic, "acyclic"),
+            (graph.is_forest, "forest"),
+            (graph.child == Some(0), "upward"),
+            (graph.child == Some(1), "downward"),
+        ];
+        let rules: Vec<_> = rules
+            .iter()
+            .filter(|rule| rule.0)
+            .map(|rule| text(rule.1))
+            .collect();
+        let ends = graph
+            .ends
+            .map_or("_".to_owned(), |[from, to]| format!("v[{from}], v[{to}]"));
+        let head = format!(
+            "for {ends} in file.edges({}, {}, [{}])",
+            text(name),
+            sizes.join(", "),
+            rules.join(", ")
+        );
+        self.block(&head, |this| this.line(tail));
+    }
+
+    fn with_columns(&mut self, block: &Block, rounds: impl FnOnce(&mut Self)) {
+        self.shape
+            .totals_over(block)
+            .for_each(|total| self.emit(&format!("v[{total}] = 0")));
+        block
+            .columns
+            .iter()
+            .for_each(|slot| self.emit(&format!("values{slot} = []")));
+        rounds(self);
+        block
+            .columns
+            .iter()
+            .for_each(|&slot| self.end_sequence(slot));
+    }
+
+    fn end_sequence(&mut self, slot: Slot) {
+        let variable = &self.shape.variables[slot];
+        let flags = [variable.distinct, variable.sorted, variable.descending].map(boolean);
+        self.emit(&format!(
+            "sequence({}, values{slot}, {})",
+            text(&variable.name),
+            flags.join(", ")
+        ));
+    }
+
     fn rounds(&mut self, block: &Loop) {
-        let rounds: String = match &block.rounds {
-            Rounds::Exactly(count) => format!("counted({})", expr(&count.expr)),
+        let (counter, rounds) = match &block.rounds {
+            Rounds::Exactly(count) => counted(&count.expr, block.index.as_ref()),
             Rounds::Until { slot, sentinel } => {
-                let sentinel: String = sentinel.as_deref().map_or("None".to_owned(), text);
-                format!("file.until({sentinel}, {})", self.bounds(*slot))
+                let sentinel = sentinel.as_deref().map_or("None".to_owned(), text);
+                (
+                    "_".to_owned(),
+                    format!("file.until({sentinel}, {})", self.bounds(*slot)),
+                )
             }
         };
         let head = format!(
-            "for _ in file.rounds({rounds}, {})",
+            "for {counter} in file.rounds({rounds}, {})",
             boolean(block.distinct)
         );
         self.block(&head, |this| this.statements(&block.body));
     }
 
-    fn line(&mut self, line: &Line) {
-        line.fields.iter().for_each(|&slot| self.field(slot));
-        if let Some(test) = &line.condition {
-            let message: String = text(&format!("the line breaks {}", test.text));
+    fn require(&mut self, subject: &str, test: Option<&Condition>) {
+        if let Some(test) = test {
+            let message = text(&format!("{subject} breaks {}", test.text));
             self.emit(&format!("require({}, {message})", condition(test)));
         }
+    }
+
+    fn line(&mut self, line: &Line) {
+        line.fields.iter().for_each(|&slot| self.field(slot));
+        self.require("the line", line.condition.as_ref());
         self.emit("file.end_line()");
     }
 
     fn field(&mut self, slot: Slot) {
-        let variable: &Variable = &self.shape.variables[slot];
+        let variable = &self.shape.variables[slot];
+        self.shape
+            .totals_within(slot)
+            .for_each(|total| self.emit(&format!("v[{total}] = 0")));
+        let Some(length) = &variable.length else {
+            return self.item(slot);
+        };
+        let is_checked = variable.sorted || variable.distinct;
+        if is_checked {
+            self.emit(&format!("values{slot} = []"));
+        }
+        let (counter, positions) = counted(&length.expr, variable.index.as_ref());
+        self.block(&format!("for {counter} in {positions}"), |this| {
+            this.item(slot)
+        });
+        if is_checked {
+            self.end_sequence(slot);
+        }
+    }
+
+    fn item(&mut self, slot: Slot) {
+        let variable = &self.shape.variables[slot];
         let (name, bounds) = (text(&variable.name), self.bounds(slot));
-        let read: String = match &variable.kind {
+        let read = match &variable.kind {
             Kind::Choice(words) => {
-                let words: Vec<String> = words.iter().map(|word| text(word)).collect();
+                let words: Vec<_> = words.iter().map(|word| text(word)).collect();
                 format!("file.choice({name}, [{}])", words.join(", "))
             }
-            Kind::Word { alphabet } => {
-                let alphabet: String = text(&String::from_utf8_lossy(alphabet));
-                format!("file.word({name}, {bounds}, {alphabet})")
+            Kind::Word(letters) => {
+                let alphabets: Vec<_> = letters
+                    .leading
+                    .iter()
+                    .chain([&letters.alphabet])
+                    .map(|own| latin1(own))
+                    .collect();
+                format!(
+                    "file.word({name}, {bounds}, [{}], {})",
+                    alphabets.join(", "),
+                    boolean(letters.is_text)
+                )
             }
-            _ => format!("file.number({name}, {bounds}, {})", variable.places()),
+            _ => {
+                let places = variable.precision();
+                format!(
+                    "file.number({name}, {bounds}, {}, {})",
+                    places.fewest, places.most
+                )
+            }
         };
-        let Some(length) = &variable.length else {
-            return self.emit(&format!("v[{slot}] = {read}"));
-        };
-        let flags: String = [variable.distinct, variable.sorted].map(boolean).join(", ");
-        self.emit(&format!(
-            "array({name}, lambda: {read}, {}, {flags})",
-            expr(&length.expr)
-        ));
+        self.emit(&format!("v[{slot}] = {read}"));
+        self.require("an element", variable.each.as_ref());
+        if variable.sorted || variable.distinct {
+            self.emit(&format!("values{slot}.append(v[{slot}])"));
+        }
+        for &total in &variable.totals {
+            let term = match (self.shape.term(total), &variable.kind) {
+                (Term::Value, _) => format!("v[{slot}]"),
+                (Term::Equal(index), Kind::Choice(words)) => {
+                    format!("v[{slot}] == {}", text(&words[*index as usize]))
+                }
+                (Term::Equal(value), _) => format!("v[{slot}] == {value}"),
+                (Term::Among(letters), _) => {
+                    format!("sum(map(v[{slot}].count, {}))", latin1(letters))
+                }
+            };
+            self.emit(&format!("v[{total}] += {term}"));
+        }
     }
 
     fn bounds(&self, slot: Slot) -> String {
@@ -145,6 +255,22 @@ impl Program<'_> {
 /// A JSON string is a Python string too.
 fn text(text: &str) -> String {
     serde_json::Value::from(text).to_string()
+}
+
+/// The validator reads each byte as one character.
+fn latin1(bytes: &[u8]) -> String {
+    format!("\"{}\"", bytes.escape_ascii())
+}
+
+/// The two sides of `for ... in ...`, for `count` steps.
+fn counted(count: &Expr, index: Option<&Index>) -> (String, String) {
+    match index {
+        Some(index) => (
+            format!("v[{}]", index.slot),
+            format!("counted({}, {})", expr(count), expr(&index.first)),
+        ),
+        None => ("_".to_owned(), format!("counted({})", expr(count))),
+    }
 }
 
 fn boolean(value: bool) -> &'static str {

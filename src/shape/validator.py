@@ -3,6 +3,7 @@
 
 import re
 import sys
+from collections import Counter, defaultdict
 
 LARGEST = 10**36
 MAX_EMPTY_ROUNDS = 100_000
@@ -32,14 +33,28 @@ def power(base, exponent):
     return base**exponent
 
 
-def counted(count):
-    return range(within("a count", count, 0, LARGEST))
+def counted(count, first=0):
+    return range(first, first + within("a count", count, 0, LARGEST))
 
 
-def array(name, read, count, distinct, ordered):
-    values = [read() for _ in counted(count)]
-    require(not distinct or len(set(values)) == count, f"{name} repeats a value")
-    require(not ordered or values == sorted(values), f"{name} is not sorted")
+def sequence(name, values, distinct, ordered, descending):
+    require(not distinct or len(set(values)) == len(values), f"{name} repeats a value")
+    if ordered:
+        require(values == sorted(values, reverse=descending), f"{name} is not sorted")
+
+
+def is_acyclic(edges):
+    targets = defaultdict(list)
+    incoming = Counter(target for _, target in edges)
+    for source, target in edges:
+        targets[source].append(target)
+    sources = [vertex for vertex in targets if not incoming[vertex]]
+    while sources:
+        for target in targets[sources.pop()]:
+            incoming[target] -= 1
+            if not incoming[target]:
+                sources.append(target)
+    return not any(incoming.values())
 
 
 class Input:
@@ -81,19 +96,33 @@ class Input:
             raise Invalid(f"the line ends before {name}")
         return self.words.pop()
 
-    def number(self, name, low, high, places):
+    def rest(self, name):
+        """Free text, to the end of the line."""
+        self.start_line()
+        text = " ".join(reversed(self.words))
+        is_spaced = text.startswith(" ") and text != self.peek()
+        require(not is_spaced and not self.peek().endswith(" "), f"spaces pad {name}")
+        self.words = []
+        return text
+
+    def number(self, name, low, high, fewest=0, most=0):
         """A decimal is returned as a whole number of its last place."""
         text = self.token(name)
         match = re.fullmatch(r"-?(?:0|[1-9][0-9]{0,36})(?:\.([0-9]+))?", text)
-        if not match or len(match[1] or "") != places:
-            raise Invalid(f"{name} is {text[:40]!a}, not a number with {places} places")
-        value = int(text.replace(".", ""))
+        places = len(match[1] or "") if match else -1
+        if not fewest <= places <= most:
+            raise Invalid(f"{name} is {text[:40]!a}, not a number as described")
+        value = int(text.replace(".", "")) * 10 ** (most - places)
         require(value != 0 or text[0] != "-", "zero has a minus sign")
         return within(name, value, low, high)
 
-    def word(self, name, low, high, alphabet):
-        text = self.token(name)
-        require(text and not text.strip(alphabet), f"{name} is not over {alphabet}")
+    def word(self, name, low, high, alphabets, is_text):
+        """Each alphabet but the last is for one leading character."""
+        text = self.rest(name) if is_text else self.token(name)
+        *leading, alphabet = alphabets
+        fits = all(letter in own for letter, own in zip(text, leading))
+        fits = fits and not text[len(leading) :].strip(alphabet)
+        require(fits and (text or is_text), f"{name} is not over its alphabet")
         within(f"the length of {name}", len(text), low, high)
         return text
 
@@ -104,9 +133,9 @@ class Input:
 
     def rounds(self, rounds, distinct):
         seen = set()
-        for _ in rounds:
+        for index in rounds:
             start = self.line
-            yield
+            yield index
             self.empty_rounds += start == self.line
             within("the number of empty rounds", self.empty_rounds, 0, MAX_EMPTY_ROUNDS)
             if distinct:
@@ -124,9 +153,10 @@ class Input:
             require(self.peek() == sentinel, "the closing line is missing")
             self.line += 1
 
-    def edges(self, name, first, vertices, count, simple, connected, directed):
+    def edges(self, name, first, vertices, count, rules):
         counted(vertices)
         seen = set()
+        children = {first}
         parents = {}
 
         def root(vertex):
@@ -136,18 +166,24 @@ class Input:
             return vertex
 
         for _ in counted(count):
-            ends = [self.number(name, first, first + vertices - 1, 0) for _ in range(2)]
-            if simple:
-                key = tuple(ends if directed else sorted(ends))
+            ends = [self.number(name, first, first + vertices - 1) for _ in range(2)]
+            key = tuple(ends if "directed" in rules else sorted(ends))
+            if "simple" in rules:
                 require(ends[0] != ends[1], f"{name} has a loop")
                 require(key not in seen, f"{name} repeats an edge")
-                seen.add(key)
-            if connected and root(ends[0]) != root(ends[1]):
+            seen.add(key)
+            if "upward" in rules or "downward" in rules:
+                child = ends["downward" in rules]
+                require(child not in children, f"an edge of {name} is turned around")
+                children.add(child)
+            if root(ends[0]) != root(ends[1]):
                 parents[root(ends[0])] = root(ends[1])
-            yield
-        require(
-            not connected or len(parents) >= vertices - 1, f"{name} is not connected"
-        )
+            else:
+                require("forest" not in rules, f"{name} has a cycle")
+            yield ends
+        if "connected" in rules:
+            require(len(parents) >= vertices - 1, f"{name} is not connected")
+        require("acyclic" not in rules or is_acyclic(seen), f"{name} has a cycle")
 
 
 def check(file, v):

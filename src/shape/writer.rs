@@ -17,7 +17,7 @@ pub(super) struct Mark {
 impl Writer {
     pub fn word(&mut self, word: impl AsRef<[u8]>) {
         self.flush();
-        if self.bytes.last().is_some_and(|&byte| byte != b'\n') {
+        if !word.as_ref().is_empty() && self.bytes.last().is_some_and(|&byte| byte != b'\n') {
             self.bytes.push(b' ');
         }
         self.bytes.extend_from_slice(word.as_ref());

@@ -1,72 +1,145 @@
-//! Chooses the values of an array.
+//! Chooses the values of an array, or of a column that is sorted or distinct.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 
 use super::draw::window;
-use super::generator::{Drawn, Generator, unsatisfiable};
+use super::generator::{Drawn, Generator, Item, unsatisfiable};
 use super::overrides::Order;
-use crate::shape::model::{Kind, Slot, Variable};
-use crate::shape::number;
+use super::seen::Seen;
+use crate::shape::model::{Block, Kind, Slot};
 
-const DISTINCT_WORD_TRIES: u32 = 100_000;
+const ELEMENT_TRIES: u32 = 100_000;
 
 impl Generator<'_> {
     pub fn array(&mut self, slot: Slot, length: i128) -> Drawn {
+        self.elements(slot, length, &mut |this, (_, text)| {
+            this.writer.word(text);
+            this.check_room(0)
+        })
+    }
+
+    /// Draws a block's columns ahead of its rounds, and starts its totals.
+    pub fn start_block(&mut self, block: &Block, rounds: i128) -> Drawn {
+        self.values.reset(self.shape.totals_over(block));
+        for &slot in &block.columns {
+            // The rounds add these values to the totals, so the drawing must not.
+            let before = self.totals();
+            let mut column = Vec::new();
+            self.elements(slot, rounds, &mut |_, item| {
+                column.push(item);
+                Ok(())
+            })?;
+            column.reverse();
+            self.columns[slot] = column;
+            self.restore(&before);
+        }
+        Ok(())
+    }
+
+    pub fn end_round(&mut self, block: &Block) {
+        for &slot in &block.columns {
+            self.columns[slot].pop();
+        }
+    }
+
+    fn elements(
+        &mut self,
+        slot: Slot,
+        length: i128,
+        take: &mut dyn FnMut(&mut Self, Item) -> Drawn,
+    ) -> Drawn {
         // A value takes two bytes at least.
         self.check_room(length * 2)?;
-        let length: usize = self.spend(length)?;
+        let length = self.spend(length)?;
         if length == 0 {
             return Ok(());
         }
-        let variable: &Variable = &self.shape.variables[slot];
-        let range: (i128, i128) = self.range(slot)?;
-        let order: Option<Order> = self.overrides.of(slot).order;
-        let drawn: usize = if order == Some(Order::Equal) {
+        let variable = &self.shape.variables[slot];
+        let own_order = if variable.descending {
+            Order::Descending
+        } else {
+            Order::Ascending
+        };
+        let order = self
+            .overrides
+            .of(slot)
+            .order
+            .or(variable.sorted.then_some(own_order));
+        let drawn = if order == Some(Order::Equal) {
             1
         } else {
             length
         };
-        let order: Option<Order> = order.or(variable.sorted.then_some(Order::Ascending));
-        if let Kind::Word { .. } | Kind::Choice(_) = variable.kind {
-            let words: Vec<Vec<u8>> = self.words(slot, drawn, range)?;
-            return self.write_all(arranged(words, order), length, Vec::clone);
+        let is_plain =
+            variable.index.is_none() && variable.each.is_none() && variable.totals.is_empty();
+        if variable.is_word() || !(is_plain || variable.kind == Kind::Permutation) {
+            let mut items = self.one_by_one(slot, drawn)?;
+            let is_word = variable.is_word();
+            arrange(&mut items, order, |left, right| {
+                if is_word {
+                    left.1.cmp(&right.1)
+                } else {
+                    left.0.cmp(&right.0)
+                }
+            });
+            return items
+                .iter()
+                .cycle()
+                .take(length)
+                .try_for_each(|item| take(self, item.clone()));
         }
-        let numbers: Vec<i128> = if variable.distinct {
+        let range = self.range(slot)?;
+        let mut numbers = if variable.distinct {
             self.distinct_numbers(slot, drawn, range)?
         } else {
             (0..drawn)
                 .map(|_| self.within(slot, range.0, range.1))
                 .collect()
         };
-        let spell = |&value: &i128| number::spell(value, variable.places()).into_bytes();
-        self.write_all(arranged(numbers, order), length, spell)
+        arrange(&mut numbers, order, Ord::cmp);
+        for (position, &value) in numbers.iter().cycle().take(length).enumerate() {
+            let item = self.spelt(slot, value);
+            self.set_index(variable.index.as_ref(), position as i128)?;
+            self.check_each(slot, &item)?;
+            take(self, item)?;
+        }
+        Ok(())
     }
 
-    fn write_all<T>(
-        &mut self,
-        items: Vec<T>,
-        length: usize,
-        spell: impl Fn(&T) -> Vec<u8>,
-    ) -> Drawn {
-        items.iter().cycle().take(length).try_for_each(|item| {
-            self.writer.word(spell(item));
-            self.check_room(0)
-        })
-    }
-
-    fn words(&mut self, slot: Slot, length: usize, range: (i128, i128)) -> Drawn<Vec<Vec<u8>>> {
-        let Variable { name, distinct, .. } = &self.shape.variables[slot];
-        let mut seen: HashSet<Vec<u8>> = HashSet::new();
-        let mut draw = |this: &mut Self| {
-            let (_, word) = this.item(slot, range)?;
-            if *distinct && !seen.insert(word.clone()) {
-                return unsatisfiable(format!("{length} distinct words were not found for {name}"));
+    /// For elements that may each have to be drawn again.
+    fn one_by_one(&mut self, slot: Slot, length: usize) -> Drawn<Vec<Item>> {
+        let variable = &self.shape.variables[slot];
+        let mut seen = HashSet::new();
+        let mut items = Vec::new();
+        let mut range = (0, 0);
+        for position in 0..length as i128 {
+            if position == 0 || variable.index.is_some() {
+                self.set_index(variable.index.as_ref(), position)?;
+                range = self.range(slot)?;
             }
-            Ok(word)
+            items.push(self.retry(ELEMENT_TRIES, |this| {
+                let item = this.item(slot, range, (length as i128 - position, length as i128))?;
+                this.check_each(slot, &item)?;
+                if variable.distinct && !seen.insert(item.1.clone()) {
+                    return unsatisfiable(format!(
+                        "{length} distinct values were not found for {}",
+                        variable.name
+                    ));
+                }
+                Ok(item)
+            })?);
+        }
+        Ok(items)
+    }
+
+    fn check_each(&mut self, slot: Slot, (value, text): &Item) -> Drawn {
+        let Some(each) = &self.shape.variables[slot].each else {
+            return Ok(());
         };
-        (0..length)
-            .map(|_| self.retry(DISTINCT_WORD_TRIES, &mut draw))
-            .collect()
+        self.values.set_word(slot, text);
+        self.values.numbers[slot] = *value;
+        self.require(Some(each))
     }
 
     fn distinct_numbers(
@@ -95,7 +168,7 @@ impl Generator<'_> {
             numbers.truncate(length);
             return Ok(numbers);
         }
-        let mut seen: HashSet<i128> = HashSet::with_capacity(length);
+        let mut seen = Seen::with_capacity_and_hasher(length, Default::default());
         while numbers.len() < length {
             let mut value: i128 = self.within(slot, low, high);
             // Over half of the choices are free, so this takes under two draws on average.
@@ -108,12 +181,11 @@ impl Generator<'_> {
     }
 }
 
-fn arranged<T: Ord>(mut items: Vec<T>, order: Option<Order>) -> Vec<T> {
+fn arrange<T>(items: &mut [T], order: Option<Order>, compare: impl Fn(&T, &T) -> Ordering) {
     if order.is_some() {
-        items.sort_unstable();
+        items.sort_unstable_by(compare);
     }
     if order == Some(Order::Descending) {
         items.reverse();
     }
-    items
 }

@@ -1,17 +1,23 @@
 //! Chooses one value.
 
-use super::generator::{Drawn, Generator, Sum, unsatisfiable};
+use super::generator::{Drawn, Generator, Item, Sum, unsatisfiable};
 use super::overrides::Pin;
 use super::random::Random;
 use crate::shape::expr::Expr;
-use crate::shape::model::{Kind, Slot, Variable};
-use crate::shape::number::{self, LARGEST};
+use crate::shape::model::{Kind, Letters, Slot, Term, Variable};
+use crate::shape::number::{self, LARGEST, Places};
 
 /// The most rounds of an `until` block that has no bound of its own.
 const UNBOUNDED_ROUNDS: i128 = 100;
 
 /// The slack at which a draw has failed some forty times.
 const STUCK: u32 = 10;
+
+/// How often a value is drawn again to keep it out of a count.
+const COUNT_TRIES: u32 = 50;
+
+/// A single value: it is the last of one.
+const ALONE: (i128, i128) = (1, 1);
 
 /// How the values of one file lie between their bounds.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,8 +55,8 @@ impl Generator<'_> {
             self.value(&variable.high.expr)?,
         );
         let pin: Option<&Pin> = self.overrides.of(slot).value.as_ref();
-        if let Kind::Word { .. } = variable.kind {
-            low = low.max(1);
+        if let Kind::Word(letters) = &variable.kind {
+            low = low.max((!letters.is_text).into());
         }
         if let Some(graph) = &variable.edges_of
             && let Some(vertices) = graph.vertices.expr.value(&self.values)
@@ -146,7 +152,25 @@ impl Generator<'_> {
 
     /// A value from a `range`, in the style of the file.
     pub fn within(&mut self, slot: Slot, low: i128, high: i128) -> i128 {
-        let variable: &Variable = &self.shape.variables[slot];
+        let Places { fewest, most } = self.shape.variables[slot].precision();
+        // Small decimals are round ones, which a reader can follow.
+        let fewest = if self.style == Style::Uniform {
+            fewest
+        } else {
+            0
+        };
+        if fewest < most {
+            let unit = 10_i128.pow(most - self.random.between(fewest.into(), most.into()) as u32);
+            let (least, most) = (-(-low).div_euclid(unit), high.div_euclid(unit));
+            if least <= most {
+                return self.styled(slot, least, most) * unit;
+            }
+        }
+        self.styled(slot, low, high)
+    }
+
+    fn styled(&mut self, slot: Slot, low: i128, high: i128) -> i128 {
+        let variable = &self.shape.variables[slot];
         // A condition that keeps failing, such as `n * m <= 1e5`, may hold only for small values.
         if self.slack >= STUCK && low < high && self.random.below(2) == 0 {
             let reach: i128 = 1 << self.random.between(0, (high - low).ilog2().into());
@@ -181,42 +205,134 @@ impl Generator<'_> {
         value
     }
 
-    /// The text of one value from a `range`, with its number.
-    pub fn item(&mut self, slot: Slot, (low, high): (i128, i128)) -> Drawn<(i128, Vec<u8>)> {
-        let variable: &Variable = &self.shape.variables[slot];
-        let value: i128 = self.within(slot, low, high);
-        let text: Vec<u8> = match &variable.kind {
-            Kind::Choice(words) => words[value as usize].clone().into_bytes(),
-            Kind::Word { alphabet } => {
-                let mut letters: &[u8] = self
-                    .overrides
-                    .of(slot)
-                    .alphabet
-                    .as_ref()
-                    .unwrap_or(alphabet);
-                let few: usize = self.reach().clamp(1, letters.len() as i128) as usize;
-                match self.style {
-                    Style::Small => letters = &letters[..few],
-                    Style::Large => letters = &letters[letters.len() - few..],
-                    Style::Uniform | Style::Mixed => {}
+    /// One value from a `range`, with its text. `place` says how many elements are left, of how many.
+    pub fn item(&mut self, slot: Slot, range: (i128, i128), place: (i128, i128)) -> Drawn<Item> {
+        let variable = &self.shape.variables[slot];
+        let (low, high) = self.towards_sums(slot, range, place);
+        let mut value = self.within(slot, low, high);
+        if let Kind::Word(letters) = &variable.kind {
+            return Ok((value, self.letters(slot, letters, value, place)?));
+        }
+        let demands = self.towards_counts(slot, place);
+        if let Some(&(&Term::Equal(wanted), _)) = demands.iter().find(|(_, must)| *must) {
+            value = wanted.clamp(range.0, range.1);
+        } else {
+            for _ in 0..COUNT_TRIES {
+                if demands.iter().all(|(term, _)| term.of(value, &[]) == 0) {
+                    break;
                 }
-                (0..self.spend(value)?)
-                    .map(|_| self.random.pick(letters))
-                    .collect()
+                value = self.within(slot, low, high);
             }
-            _ => number::spell(value, variable.places()).into_bytes(),
+        }
+        Ok(self.spelt(slot, value))
+    }
+
+    /// Adds to the totals, which a word does letter by letter.
+    pub fn spelt(&mut self, slot: Slot, value: i128) -> Item {
+        let variable = &self.shape.variables[slot];
+        self.values.add_to_totals(self.shape, slot, value, &[]);
+        match &variable.kind {
+            Kind::Choice(words) => (value, words[value as usize].clone().into_bytes()),
+            _ => (
+                value,
+                number::spell(value, variable.precision()).into_bytes(),
+            ),
+        }
+    }
+
+    fn letters(
+        &mut self,
+        slot: Slot,
+        letters: &Letters,
+        length: i128,
+        (left, words): (i128, i128),
+    ) -> Drawn<Vec<u8>> {
+        let variable = &self.shape.variables[slot];
+        let mut rest = &self
+            .overrides
+            .of(slot)
+            .alphabet
+            .as_ref()
+            .unwrap_or(&letters.alphabet)[..];
+        rest = &rest[..rest.partition_point(u8::is_ascii)];
+        let few = self.reach().clamp(1, rest.len() as i128) as usize;
+        let usual = match self.style {
+            _ if letters.is_text || !variable.totals.is_empty() => rest,
+            Style::Small => &rest[..few],
+            Style::Large => &rest[rest.len() - few..],
+            Style::Uniform | Style::Mixed => rest,
         };
-        Ok((value, text))
+        let mut word = Vec::with_capacity(self.spend(length)?);
+        for position in 0..length {
+            let choices = letters
+                .leading
+                .get(position as usize)
+                .map_or(usual, Vec::as_slice);
+            let mut letter = self.random.pick(choices);
+            if letters.is_text && choices[0] == b' ' && choices.len() > 1 {
+                let may_part =
+                    position + 1 < length && word.last().is_some_and(|&last| last != b' ');
+                letter = if may_part && self.random.below(5) == 0 {
+                    b' '
+                } else {
+                    self.random.pick(&choices[1..])
+                };
+            }
+            if !variable.totals.is_empty() {
+                let place = (
+                    left.saturating_mul(length) - position,
+                    words.saturating_mul(length),
+                );
+                letter = self.counted_letter(slot, letter, choices, place);
+                self.values.add_to_totals(self.shape, slot, 0, &[letter]);
+            }
+            word.push(letter);
+        }
+        Ok(word)
+    }
+
+    /// `letter`, or another of the `choices` if the counts need that.
+    fn counted_letter(
+        &mut self,
+        slot: Slot,
+        letter: u8,
+        choices: &[u8],
+        place: (i128, i128),
+    ) -> u8 {
+        let mut demands = self.towards_counts(slot, place);
+        if let Some(&urgent) = demands.iter().find(|(_, must)| *must) {
+            demands = vec![urgent];
+        }
+        let fits = |letter: &u8| {
+            demands
+                .iter()
+                .all(|(term, must)| (term.of(0, &[*letter]) > 0) == *must)
+        };
+        if fits(&letter) {
+            return letter;
+        }
+        let others: Vec<_> = choices.iter().copied().filter(fits).collect();
+        if others.is_empty() {
+            letter
+        } else {
+            self.random.pick(&others)
+        }
     }
 
     pub fn field(&mut self, slot: Slot) -> Drawn {
-        let variable: &Variable = &self.shape.variables[slot];
+        let variable = &self.shape.variables[slot];
+        self.values.reset(self.shape.totals_within(slot));
         if let Some(length) = &variable.length {
             return self.array(slot, self.count(&length.expr)?);
         }
         self.spend(1)?;
-        let range: (i128, i128) = self.range(slot)?;
-        let (value, text) = self.item(slot, range)?;
+        let (value, text) = if let Some((value, text)) = self.columns[slot].last().cloned() {
+            self.values.add_to_totals(self.shape, slot, value, &text);
+            (value, text)
+        } else {
+            let range = self.range(slot)?;
+            self.item(slot, range, ALONE)?
+        };
         self.writer.word(&text);
         self.values.numbers[slot] = value;
         self.values.words[slot] = text;

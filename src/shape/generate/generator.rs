@@ -7,10 +7,11 @@ use std::collections::HashSet;
 
 use super::draw::Style;
 use super::overrides::Overrides;
+use super::quota::Quota;
 use super::random::Random;
 use super::settings::{GenerateError, MAX_BYTES, Settings, Size};
-use crate::shape::expr::{Expr, UNDEFINED, Values};
-use crate::shape::model::{Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
+use crate::shape::expr::{Condition, Expr, UNDEFINED, Values};
+use crate::shape::model::{Index, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
 use crate::shape::read::lines;
 use crate::shape::writer::{Mark, Writer};
 
@@ -26,6 +27,9 @@ const MAX_WASTE: u64 = 300_000;
 const USUAL_VALUES: i128 = 1_000_000;
 
 pub(super) type Drawn<T = ()> = Result<T, GenerateError>;
+
+/// A value, as the number that its bounds apply to and as text.
+pub(super) type Item = (i128, Vec<u8>);
 
 /// A bound on a sum, which the variables in `slots` must leave room for.
 pub(super) struct Sum<'a> {
@@ -44,6 +48,10 @@ pub(super) struct Generator<'a> {
     pub random: &'a mut Random,
     pub values: Values,
     pub writer: Writer,
+    /// For each column, the values of the rounds to come, from the last to the current one.
+    pub columns: Vec<Vec<Item>>,
+    pub quotas: Vec<Quota<'a>>,
+    total_slots: Vec<Slot>,
     pub style: Style,
     /// Recent values, for `Style::Mixed` to repeat.
     pub recent: [i128; 8],
@@ -137,6 +145,13 @@ impl<'a> Generator<'a> {
             random,
             values: Values::new(shape.variables.len()),
             writer: Writer::default(),
+            columns: vec![Vec::new(); shape.variables.len()],
+            quotas: Vec::new(),
+            total_slots: shape
+                .variables
+                .iter()
+                .flat_map(|variable| variable.totals.clone())
+                .collect(),
             style,
             recent: [0; 8],
             reach,
@@ -174,12 +189,12 @@ impl<'a> Generator<'a> {
         }
     }
 
-    fn statements(&mut self, body: &[Statement]) -> Drawn {
+    fn statements(&mut self, body: &'a [Statement]) -> Drawn {
         body.iter()
             .try_for_each(|statement| self.statement(statement))
     }
 
-    fn statement(&mut self, statement: &Statement) -> Drawn {
+    fn statement(&mut self, statement: &'a Statement) -> Drawn {
         self.spend(1)?;
         match statement {
             Statement::Line(line) => self.line(line)?,
@@ -187,10 +202,25 @@ impl<'a> Generator<'a> {
                 this.field(*tag)?;
                 this.line(&tails[this.values.numbers[*tag] as usize])
             })?,
-            Statement::Edges { slot, graph, tail } => self.edges(*slot, graph, tail)?,
+            Statement::Edges {
+                slot,
+                graph,
+                tail,
+                block,
+            } => self.edges(*slot, graph, tail, block)?,
             Statement::Blank { optional: true } => self.writer.optional_blank(),
             Statement::Blank { optional: false } => self.writer.end_line(),
-            Statement::Loop(block) => self.rounds(block)?,
+            Statement::Loop(block) if block.condition.is_none() => self.rounds(block)?,
+            Statement::Loop(block) => self.retry(ROUND_TRIES, |this| {
+                let (numbers, runs) = (this.values.numbers.clone(), (this.runs, this.runs_left));
+                let condition = block.condition.as_ref();
+                let drawn = this.with_quotas(condition, |this| this.rounds(block));
+                let outcome = drawn.and_then(|()| this.require(condition));
+                if outcome.is_err() {
+                    (this.values.numbers, (this.runs, this.runs_left)) = (numbers, runs);
+                }
+                outcome
+            })?,
             Statement::If {
                 condition,
                 then,
@@ -214,20 +244,48 @@ impl<'a> Generator<'a> {
         Ok(())
     }
 
-    pub fn line(&mut self, line: &Line) -> Drawn {
-        self.retry(LINE_TRIES, |this| {
-            line.fields.iter().try_for_each(|&slot| this.field(slot))?;
-            if let Some(condition) = &line.condition
-                && !defined(condition.holds(&this.values))?
-            {
-                return unsatisfiable(format!("no values were found for `{}`", condition.text));
-            }
-            this.writer.end_line();
-            Ok(())
+    pub fn line(&mut self, line: &'a Line) -> Drawn {
+        let condition = line.condition.as_ref();
+        self.with_quotas(condition, |this| {
+            this.retry(LINE_TRIES, |this| {
+                line.fields.iter().try_for_each(|&slot| this.field(slot))?;
+                this.require(condition)?;
+                this.writer.end_line();
+                Ok(())
+            })
         })
     }
 
-    fn rounds(&mut self, block: &Loop) -> Drawn {
+    pub fn require(&self, condition: Option<&Condition>) -> Drawn {
+        match condition {
+            Some(condition) if !defined(condition.holds(&self.values))? => {
+                unsatisfiable(format!("no values were found for `{}`", condition.text))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn set_index(&mut self, index: Option<&Index>, position: i128) -> Drawn {
+        if let Some(index) = index {
+            self.values.numbers[index.slot] = self.value(&index.first)? + position;
+        }
+        Ok(())
+    }
+
+    pub fn totals(&self) -> Vec<i128> {
+        self.total_slots
+            .iter()
+            .map(|&slot| self.values.numbers[slot])
+            .collect()
+    }
+
+    pub fn restore(&mut self, totals: &[i128]) {
+        for (&slot, &total) in self.total_slots.iter().zip(totals) {
+            self.values.numbers[slot] = total;
+        }
+    }
+
+    fn rounds(&mut self, block: &'a Loop) -> Drawn {
         let (count, sentinel): (i128, Option<&str>) = match &block.rounds {
             Rounds::Exactly(count) => (self.count(&count.expr)?, None),
             Rounds::Until { slot, sentinel } => (self.number(*slot)?, sentinel.as_deref()),
@@ -240,7 +298,9 @@ impl<'a> Generator<'a> {
         };
         let (runs, runs_left) = (self.runs, self.runs_left);
         let mut seen: HashSet<Vec<u8>> = HashSet::new();
+        self.start_block(&block.block, count)?;
         for index in 0..count {
+            self.set_index(block.index.as_ref(), index)?;
             self.retry(tries, |this| {
                 this.runs = runs.saturating_mul(count);
                 this.runs_left = runs_left.saturating_mul(count) - index;
@@ -262,6 +322,7 @@ impl<'a> Generator<'a> {
                 }
                 outcome
             })?;
+            self.end_round(&block.block);
         }
         (self.runs, self.runs_left) = (runs, runs_left);
         if let Some(line) = sentinel {
@@ -278,7 +339,8 @@ impl<'a> Generator<'a> {
         mut draw: impl FnMut(&mut Self) -> Drawn<T>,
     ) -> Drawn<T> {
         let (start, work, slack) = (self.writer.mark(), self.work, self.slack);
-        let mut tried: u32 = 0;
+        let totals = self.totals();
+        let mut tried = 0_u32;
         loop {
             self.spend(1)?;
             let outcome: Drawn<T> = draw(self);
@@ -292,6 +354,7 @@ impl<'a> Generator<'a> {
                 return outcome;
             }
             self.writer.rewind(start);
+            self.restore(&totals);
             self.slack = slack + tried / 4;
         }
     }

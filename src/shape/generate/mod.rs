@@ -10,7 +10,9 @@ mod generator;
 mod graphs;
 mod narrow;
 mod overrides;
+mod quota;
 mod random;
+mod seen;
 mod settings;
 
 pub(crate) use overrides::Overrides;

@@ -3,7 +3,7 @@
 use super::overrides::{Overrides, Pin};
 use crate::shape::ShapeError;
 use crate::shape::expr::{Expr, Operator};
-use crate::shape::model::{Bound, Kind, Shape};
+use crate::shape::model::{Bound, Kind, Letters, Shape};
 
 impl Shape {
     /// As [`Self::overrides`], for those that a file can be held to.
@@ -27,7 +27,9 @@ impl Shape {
     pub(crate) fn within(mut self, bounds: &Overrides) -> Self {
         for (slot, variable) in self.variables.iter_mut().enumerate() {
             let wish = bounds.of(slot);
-            if let (Kind::Word { alphabet }, Some(letters)) = (&mut variable.kind, &wish.alphabet) {
+            if let (Kind::Word(Letters { alphabet, .. }), Some(letters)) =
+                (&mut variable.kind, &wish.alphabet)
+            {
                 // Two groups with no letter in common must not leave the generator none to draw.
                 if letters.iter().any(|letter| alphabet.contains(letter)) {
                     alphabet.retain(|letter| letters.contains(letter));

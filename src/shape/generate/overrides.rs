@@ -1,7 +1,7 @@
 //! Wishes for one generated test, such as `n = max, a = 1..3`.
 
 use crate::shape::expr::Expr;
-use crate::shape::model::{Bound, Kind, Rounds, Shape, Slot, Variable};
+use crate::shape::model::{Bound, Kind, Letters, Rounds, Shape, Slot, Variable};
 use crate::shape::parse::{self, Parsed, Parser, ShapeError, unknown};
 
 /// The default overrides nothing.
@@ -73,6 +73,7 @@ impl Shape {
     /// Parses `name = value` pairs, separated by commas or line breaks.
     pub(crate) fn overrides(&self, text: &str) -> Result<Overrides, ShapeError> {
         let mut parser = Parser::new(text, self.variables.clone())?;
+        parser.constants.clone_from(&self.constants);
         let mut wishes: Vec<Wish> = vec![Wish::default(); self.variables.len()];
         loop {
             while parser.accept(",") || parser.accept("\n") {}
@@ -127,7 +128,13 @@ impl Shape {
         let names: Vec<&str> = self
             .variables
             .iter()
-            .map(|variable| &*variable.name)
+            .map(|variable| {
+                if variable.kind == Kind::Index {
+                    ""
+                } else {
+                    &*variable.name
+                }
+            })
             .collect();
         let mut slots: Vec<Slot> = (0..names.len())
             .filter(|&slot| names[slot] == name)
@@ -154,7 +161,8 @@ fn wish(parser: &mut Parser, variable: &Variable, wish: &mut Wish) -> Parsed<()>
     {
         let order: Order = keyword(parser, "order", &ORDERS)?;
         if (order == Order::Equal && variable.distinct)
-            || (order == Order::Descending && variable.sorted)
+            || (order == Order::Descending && variable.sorted && !variable.descending)
+            || (order == Order::Ascending && variable.descending)
         {
             return Err(parser.error(format!(
                 "the description of `{}` forbids this",
@@ -168,7 +176,7 @@ fn wish(parser: &mut Parser, variable: &Variable, wish: &mut Wish) -> Parsed<()>
             .ok_or_else(|| parser.expected("a choice in quotes"))?;
         let index = Bound::constant(parser.choice_index(words, &word)? as i128);
         wish.value = Some(Pin::Between(index.clone(), index));
-    } else if let Kind::Word { alphabet } = &variable.kind
+    } else if let Kind::Word(Letters { alphabet, .. }) = &variable.kind
         && let Some(letters) = parser.quoted()
     {
         let letters: Vec<u8> =

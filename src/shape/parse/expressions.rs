@@ -1,10 +1,10 @@
 //! Parses arithmetic and conditions.
 
 use super::lexer::{Class, Token};
-use super::parser::{Parsed, Parser, unknown};
+use super::parser::{Parsed, Parser, ShapeError, unknown};
 use crate::shape::expr::{Comparison, Condition, Expr, Operator, Relation, UNDEFINED, Word};
-use crate::shape::model::{Bound, Kind, Slot, Variable};
-use crate::shape::number::LARGEST;
+use crate::shape::model::{Bound, Kind, Slot};
+use crate::shape::number::{LARGEST, MAX_PLACES};
 
 /// Bounds the depth of an expression too, and so the recursion over it.
 const MAX_OPERANDS: usize = 50;
@@ -22,8 +22,13 @@ const LEVELS: [&[(&str, Operator)]; 2] = [
 impl Parser<'_> {
     /// An expression in units of the last of `places` decimal places.
     pub fn bound(&mut self, places: u32) -> Parsed<Bound> {
-        let from: usize = self.position;
         self.operands = 0;
+        self.scaled(places)
+    }
+
+    /// As `bound`, within another expression.
+    pub(super) fn scaled(&mut self, places: u32) -> Parsed<Bound> {
+        let from = self.position;
         let (expr, own_places): (Expr, u32) = match self.lone_decimal(places)? {
             Some(decimal) => decimal,
             None => (self.level(0)?, 0),
@@ -46,14 +51,10 @@ impl Parser<'_> {
     /// A decimal number or variable that is a whole bound, with its places.
     fn lone_decimal(&mut self, places: u32) -> Parsed<Option<(Expr, u32)>> {
         let signs = usize::from(self.peek(0).text == "-");
-        let token: Token = self.peek(signs);
-        let is_alone: bool = matches!(self.peek(signs + 1).text, "," | ")" | ".." | "\n" | "");
-        let (expr, own_places): (Expr, u32) = match (literal(token.text), self.lookup(token.text)) {
-            (Some((value, own_places)), _) => (Expr::Constant(value), own_places),
-            (_, Some(slot)) if self.variables[slot].length.is_none() => {
-                (Expr::Variable(slot), self.variables[slot].places())
-            }
-            _ => return Ok(None),
+        let is_operator = |text| matches!(text, "+" | "-" | "*" | "/" | "%" | "^" | "(");
+        let is_alone = !is_operator(self.peek(signs + 1).text);
+        let Some((expr, own_places)) = self.decimal_at(signs) else {
+            return Ok(None);
         };
         if places == 0 || own_places == 0 || !is_alone {
             return Ok(None);
@@ -61,6 +62,42 @@ impl Parser<'_> {
         self.position += signs + 1;
         let expr: Expr = if signs == 1 { negated(expr) } else { expr };
         Ok(Some((expr, own_places)))
+    }
+
+    /// The number, constant or single value that lies this far ahead, with its places.
+    fn decimal_at(&self, ahead: usize) -> Option<(Expr, u32)> {
+        let text = self.peek(ahead).text;
+        let named = || {
+            self.constant(text)
+                .map(|constant| (constant.value, constant.places))
+        };
+        if let Some((value, places)) = literal(text).or_else(named) {
+            return Some((Expr::Constant(value), places));
+        }
+        let slot = self.lookup(text).filter(|&slot| self.is_single(slot))?;
+        Some((Expr::Variable(slot), self.variables[slot].places()))
+    }
+
+    /// The most decimal places in the expression or the chain of comparisons that starts here.
+    pub(super) fn places_ahead(&self) -> u32 {
+        let (mut ahead, mut most) = (0, 0);
+        loop {
+            match self.peek(ahead).text {
+                "\n" | "" | "," | "{" | "}" | "and" | "or" | "where" => return most,
+                "(" => ahead = self.past_brackets(ahead + 1, 1),
+                _ => {
+                    most = most.max(
+                        self.decimal_at(ahead)
+                            .map_or(0, |(_, places)| places.min(MAX_PLACES)),
+                    );
+                    ahead += 1;
+                }
+            }
+        }
+    }
+
+    fn is_single(&self, slot: Slot) -> bool {
+        self.variables[slot].length.is_none() || self.element == Some(slot)
     }
 
     fn level(&mut self, level: usize) -> Parsed<Expr> {
@@ -109,24 +146,34 @@ impl Parser<'_> {
         if token.class == Class::Name && self.peek(1).text == "(" {
             return self.call();
         }
-        let slot: Slot = self.variable()?;
-        let name: &str = token.text;
+        let name = token.text;
+        if let Some((value, places)) = self.constant(name).map(|own| (own.value, own.places)) {
+            self.position += 1;
+            return match places {
+                0 => Ok(Expr::Constant(value)),
+                _ => Err(self.error(format!("`{name}` is not an integer"))),
+            };
+        }
+        let slot = self.variable()?;
         match self.variables[slot].kind {
-            Kind::Number { places: 0 } => Ok(Expr::Variable(slot)),
+            Kind::Number { places } if places.most == 0 => Ok(Expr::Variable(slot)),
+            Kind::Index | Kind::Permutation => Ok(Expr::Variable(slot)),
             Kind::Word { .. } => Err(self.error(format!("`{name}` is a word: use `len({name})`"))),
             _ => Err(self.error(format!("`{name}` is not an integer"))),
         }
     }
 
     fn call(&mut self) -> Parsed<Expr> {
-        const FUNCTIONS: [&str; 3] = ["min", "max", "len"];
+        const FUNCTIONS: [&str; 5] = ["min", "max", "len", "sum", "count"];
         let function: &str = self.name("a function")?;
         if !FUNCTIONS.contains(&function) {
             return Err(self.error(unknown("function", function, &FUNCTIONS)));
         }
         self.expect("(")?;
         let mut result: Expr;
-        if function == "len" {
+        if let "sum" | "count" = function {
+            result = self.total(function == "count")?;
+        } else if function == "len" {
             let slot: Slot = self.variable()?;
             if !matches!(self.variables[slot].kind, Kind::Word { .. }) {
                 return Err(self.error("`len` takes a variable made by `word`"));
@@ -150,18 +197,26 @@ impl Parser<'_> {
     /// The name of an earlier single value.
     fn variable(&mut self) -> Parsed<Slot> {
         let name: &str = self.name("a number or a variable")?;
-        let message: String = match self.lookup(name) {
-            Some(slot) if self.variables[slot].length.is_none() => return Ok(slot),
-            Some(_) => format!("`{name}` is an array, and only single values can be used here"),
-            None if self.variables.iter().any(|other| other.name == name) => {
-                format!("`{name}` is not known outside its block: move this into the block")
-            }
-            None => {
-                let names = self.scope.iter().map(|&slot| &*self.variables[slot].name);
-                unknown("variable", name, &names.collect::<Vec<&str>>())
-            }
-        };
-        Err(self.error(message))
+        match self.lookup(name) {
+            Some(slot) if self.is_single(slot) => Ok(slot),
+            Some(_) => Err(self.error(format!(
+                "`{name}` is an array, and only single values can be used here"
+            ))),
+            None => Err(self.unknown_variable(name)),
+        }
+    }
+
+    pub(super) fn unknown_variable(&self, name: &str) -> ShapeError {
+        if self.variables.iter().any(|other| other.name == name) {
+            return self.error(format!(
+                "`{name}` is not known outside its block: move this into the block"
+            ));
+        }
+        let variables = self.scope.iter().map(|&slot| &*self.variables[slot].name);
+        let names: Vec<_> = variables
+            .chain(self.constants.iter().map(|constant| &*constant.name))
+            .collect();
+        self.error(unknown("variable", name, &names))
     }
 
     pub(super) fn condition(&mut self) -> Parsed<Condition> {
@@ -190,9 +245,10 @@ impl Parser<'_> {
             )]);
         }
         let mut comparisons: Vec<Comparison> = Vec::new();
-        let mut left: Expr = self.bound(0)?.expr;
+        let places = self.places_ahead();
+        let mut left = self.bound(places)?.expr;
         while let Some(relation) = self.relation() {
-            let right: Expr = self.bound(0)?.expr;
+            let right = self.bound(places)?.expr;
             comparisons.push(Comparison::Numbers(left, relation, right.clone()));
             left = right;
         }
@@ -209,12 +265,12 @@ impl Parser<'_> {
 
     fn word_variable(&mut self) -> Option<Slot> {
         let slot: Slot = self.lookup(self.peek(0).text)?;
-        let Variable { kind, length, .. } = &self.variables[slot];
-        let is_word: bool = matches!(kind, Kind::Word { .. } | Kind::Choice(_));
-        (is_word && length.is_none() && self.peek(1).text != "(").then(|| {
-            self.position += 1;
-            slot
-        })
+        (self.variables[slot].is_word() && self.is_single(slot) && self.peek(1).text != "(").then(
+            || {
+                self.position += 1;
+                slot
+            },
+        )
     }
 
     /// What the word in `left` is compared with.

@@ -3,18 +3,19 @@
 use super::lexer::Class;
 use super::parser::{Parsed, Parser, unknown};
 use crate::shape::expr::{Expr, Operator};
-use crate::shape::model::{Bound, Graph, Kind, Line, Slot, Statement, Variable};
+use crate::shape::model::{Bound, Index, Kind, Line, Slot, Statement, Variable};
+use crate::shape::number::{MAX_PLACES, Places};
 
-const TYPES: [&str; 7] = [
+const TYPES: [&str; 8] = [
     "int",
     "decimal",
     "word",
+    "text",
     "one_of",
     "permutation",
     "tree",
     "graph",
 ];
-const MAX_PLACES: i128 = 18;
 
 impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Parsed<Statement> {
@@ -44,33 +45,105 @@ impl<'a> Parser<'a> {
             let word: String = self.fixed_word()?;
             return self.add(Variable::choice("", vec![word]));
         }
-        let name: &str = self.new_name()?;
-        let mut variable: Variable = self.value_type(name)?;
-        if variable.length.is_none() && self.accept("[") {
-            variable.length = Some(self.count()?);
-            self.expect("]")?;
+        let name = self.new_name()?;
+        let outer = self.scope.len();
+        let mut variable = self.typed(name)?;
+        let known: &[&str] = match variable.kind {
+            Kind::Permutation => &["each"],
+            _ => &["distinct", "sorted", "descending", "each"],
+        };
+        let mut has_condition = false;
+        while !has_condition && let Some(modifier) = self.modifier(known)? {
+            self.check_modifier(modifier, &variable)?;
+            variable.distinct |= modifier == "distinct";
+            variable.descending |= modifier == "descending";
+            variable.sorted |= matches!(modifier, "sorted" | "descending");
+            has_condition = modifier == "each";
         }
-        if variable.kind != Kind::Permutation {
-            while let Some(modifier) = self.modifier(&["distinct", "sorted"])? {
-                if variable.length.is_none() {
-                    let message = format!("`{modifier}` needs an array, as in `int(1, 9)[n]`");
-                    return Err(self.error(message));
-                }
-                variable.distinct |= modifier == "distinct";
-                variable.sorted |= modifier == "sorted";
-            }
+        let slot = self.add(variable)?;
+        self.scope.push(slot);
+        if has_condition {
+            self.element = Some(slot);
+            self.variables[slot].each = Some(self.condition()?);
+            self.element = None;
         }
-        let slot: Slot = self.add(variable)?;
+        self.scope.truncate(outer);
         self.scope.push(slot);
         Ok(slot)
     }
 
-    /// Takes `name =`.
-    fn new_name(&mut self) -> Parsed<&'a str> {
-        let name: &str = self.name("a value such as `n = int(1, 100)`, or a word in quotes")?;
-        if self.lookup(name).is_some() {
-            return Err(self.error(format!("`{name}` is already in use: choose another name")));
+    fn check_modifier(&self, modifier: &str, variable: &Variable) -> Parsed<()> {
+        let last_used = variable
+            .low
+            .expr
+            .last_slot()
+            .max(variable.high.expr.last_slot());
+        let needs = match self.block_start {
+            _ if variable.length.is_some() => return Ok(()),
+            _ if modifier == "each" => "an array: use `where` for a single value",
+            None => "an array, as in `int(1, 9)[n]`, or a value directly in a `repeat`",
+            Some(start) if last_used >= Some(start) => {
+                "bounds that stay the same in all rounds: say the rest with `where`"
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(self.error(format!("`{modifier}` needs {needs}")))
+    }
+
+    /// A type, and the length that makes it an array. An index stays in scope.
+    fn typed(&mut self, name: &str) -> Parsed<Variable> {
+        // The index comes after the bounds that use it, so it is parsed first.
+        let (start, bracket) = (self.position, self.past_brackets(2, 1));
+        let mut indexed = None;
+        if self.peek(0).text != "permutation"
+            && self.peek(bracket).text == "["
+            && self.peek(bracket + 2).text == "="
+        {
+            self.position += bracket + 1;
+            indexed = Some((self.indexed_count()?, self.position));
+            self.position = start;
         }
+        let mut variable = self.value_type(name)?;
+        if matches!(&variable.kind, Kind::Word(letters) if letters.is_text)
+            && matches!(self.peek(0).text, "," | "[")
+        {
+            return Err(self.expected("the end of the line, since `text` takes the rest of it"));
+        }
+        if variable.length.is_none() && self.accept("[") {
+            if let Some(((length, index), end)) = indexed {
+                (variable.length, variable.index, self.position) = (Some(length), Some(index), end);
+            } else {
+                variable.length = Some(self.count()?);
+            }
+            self.expect("]")?;
+        }
+        Ok(variable)
+    }
+
+    /// `i = first..last`, as the number of steps and an index that is put in scope.
+    pub(super) fn indexed_count(&mut self) -> Parsed<(Bound, Index)> {
+        let name = self.unused_name("an index, as in `i = 1..n`")?;
+        self.expect("=")?;
+        let from = self.position;
+        let first = self.bound(0)?.expr;
+        self.expect("..")?;
+        let last = self.bound(0)?;
+        self.mark_counts(&last.expr);
+        let expr = match Expr::binary(Operator::Subtract, first.clone(), Expr::Constant(1)) {
+            Expr::Constant(0) => last.expr,
+            before => Expr::binary(Operator::Subtract, last.expr, before),
+        };
+        if matches!(expr, Expr::Constant(..0)) {
+            return Err(self.error_since(from, "this range runs backwards"));
+        }
+        let text = self.text_since(from);
+        let slot = self.add_index(name)?;
+        Ok((Bound { expr, text }, Index { slot, first }))
+    }
+
+    /// Takes `name =`.
+    pub(super) fn new_name(&mut self) -> Parsed<&'a str> {
+        let name = self.unused_name("a value such as `n = int(1, 100)`, or a word in quotes")?;
         self.expect("=")?;
         Ok(name)
     }
@@ -79,9 +152,10 @@ impl<'a> Parser<'a> {
         let from: usize = self.position;
         let type_name: &str = self.name("a type such as `int(1, 100)`")?;
         let arguments: fn(&mut Self, &str) -> Parsed<Variable> = match type_name {
-            "int" => |parser, name| parser.number(name, 0),
+            "int" => |parser, name| parser.number(name, Places::exactly(0)),
             "decimal" => Self::decimal,
             "word" => Self::word,
+            "text" => Self::text,
             "one_of" => Self::one_of,
             "permutation" => return self.permutation(name),
             "tree" | "graph" => return Err(self.error("edges must come first on their line")),
@@ -104,52 +178,33 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn number(&mut self, name: &str, places: u32) -> Parsed<Variable> {
-        let low: Bound = self.bound(places)?;
+    fn number(&mut self, name: &str, places: Places) -> Parsed<Variable> {
+        let low = self.bound(places.most)?;
         self.expect(",")?;
-        let high: Bound = self.bound(places)?;
+        let high = self.bound(places.most)?;
         Ok(Variable::new(name, Kind::Number { places }, low, high))
     }
 
     fn decimal(&mut self, name: &str) -> Parsed<Variable> {
         // The bounds are scaled by the places, which come last.
-        let mut ahead: usize = 0;
-        let mut open: usize = 1;
-        while open > 0 && !matches!(self.peek(ahead).text, "\n" | "") {
-            open += usize::from(self.peek(ahead).text == "(");
-            open -= usize::from(self.peek(ahead).text == ")");
-            ahead += 1;
-        }
-        let places: Option<i128> = self.peek(ahead.saturating_sub(2)).text.parse().ok();
-        let Some(places @ 1..=MAX_PLACES) = places else {
-            let message =
-                format!("write `decimal(low, high, places)`, with 1 to {MAX_PLACES} places");
-            return Err(self.error(message));
+        let end = self.past_brackets(0, 1);
+        let before_end = |back| self.peek(end.saturating_sub(back)).text;
+        let is_range = before_end(3) == "..";
+        let places = [if is_range { 4 } else { 2 }, 2].map(|back| before_end(back).parse().ok());
+        let places = match places {
+            [Some(fewest), Some(most @ 1..=MAX_PLACES)] if fewest <= most => Places { fewest, most },
+            _ => return Err(self.error(format!("write `decimal(low, high, places)`, with 1 to {MAX_PLACES} places or a range such as `0..6`"))),
         };
-        let variable: Variable = self.number(name, places as u32)?;
+        let variable = self.number(name, places)?;
         if !self.accept(",") {
             return Err(self.expected("`,` and the number of places"));
         }
-        self.expect(&places.to_string())?;
-        Ok(variable)
-    }
-
-    fn word(&mut self, name: &str) -> Parsed<Variable> {
-        let letters: String = self
-            .quoted()
-            .ok_or_else(|| self.expected(r#"an alphabet such as "a-z""#))?;
-        let alphabet: Vec<u8> = alphabet(&letters).map_err(|message| self.error(message))?;
-        self.expect(",")?;
-        let low: Bound = self.count()?;
-        if low.expr == Expr::Constant(0) {
-            return Err(self.error("a word has at least 1 character"));
+        if is_range {
+            self.expect(&places.fewest.to_string())?;
+            self.expect("..")?;
         }
-        let high: Bound = if self.accept(",") {
-            self.count()?
-        } else {
-            low.clone()
-        };
-        Ok(Variable::new(name, Kind::Word { alphabet }, low, high))
+        self.expect(&places.most.to_string())?;
+        Ok(variable)
     }
 
     fn one_of(&mut self, name: &str) -> Parsed<Variable> {
@@ -181,61 +236,26 @@ impl<'a> Parser<'a> {
 
     fn permutation(&mut self, name: &str) -> Parsed<Variable> {
         self.expect("(")?;
-        let length: Bound = self.count()?;
+        let (length, index) = if self.peek(1).text == "=" {
+            self.indexed_count()
+                .map(|(length, index)| (length, Some(index)))?
+        } else {
+            (self.count()?, None)
+        };
         self.expect(")")?;
-        let mut first: i128 = 1;
-        if self.modifier(&["from"])?.is_some() {
+        let mut first = 1;
+        if self.peek(0).text != "each" && self.modifier(&["from", "each"])?.is_some() {
             first = self.first_label()?;
         }
-        let mut variable: Variable = labels(name, Kind::Permutation, first, &length);
-        variable.length = Some(length);
-        variable.distinct = true;
-        Ok(variable)
+        Ok(Variable {
+            length: Some(length.clone()),
+            index,
+            distinct: true,
+            ..labels(name, Kind::Permutation, first, &length)
+        })
     }
 
-    fn edges(&mut self) -> Parsed<Statement> {
-        let name: &str = self.new_name()?;
-        let is_tree: bool = self.name("a type")? == "tree";
-        self.expect("(")?;
-        let vertices: Bound = self.count()?;
-        let (edges, modifiers): (Bound, &[&str]) = if is_tree {
-            (less_one(&vertices), &["from"])
-        } else {
-            self.expect(",")?;
-            (self.count()?, &["simple", "connected", "directed", "from"])
-        };
-        self.expect(")")?;
-        let mut graph = Graph {
-            vertices,
-            edges,
-            is_tree,
-            simple: is_tree,
-            connected: is_tree,
-            directed: false,
-        };
-        let mut first: i128 = 1;
-        while let Some(modifier) = self.modifier(modifiers)? {
-            match modifier {
-                "simple" => graph.simple = true,
-                "connected" => graph.connected = true,
-                "directed" => graph.directed = true,
-                _ => first = self.first_label()?,
-            }
-        }
-        if let Expr::Variable(count) = graph.edges.expr
-            && graph.vertices.expr.slots().iter().all(|&slot| slot < count)
-            && self.variables[count].edges_of.is_none()
-        {
-            self.variables[count].edges_of = Some(graph.clone());
-        }
-        let slot: Slot = self.add(labels(name, Kind::Vertex, first, &graph.vertices))?;
-        let outer: usize = self.scope.len();
-        let tail: Line = self.tail()?;
-        self.scope.truncate(outer);
-        Ok(Statement::Edges { slot, graph, tail })
-    }
-
-    fn first_label(&mut self) -> Parsed<i128> {
+    pub(super) fn first_label(&mut self) -> Parsed<i128> {
         let first: Option<i128> = (0..=1).find(|first| self.accept(&first.to_string()));
         first.ok_or_else(|| self.expected("`0` or `1`"))
     }
@@ -266,7 +286,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn less_one(bound: &Bound) -> Bound {
+pub(super) fn less_one(bound: &Bound) -> Bound {
     Bound {
         expr: Expr::binary(Operator::Subtract, bound.expr.clone(), Expr::Constant(1)),
         text: format!("{} - 1", bound.text),
@@ -274,35 +294,11 @@ fn less_one(bound: &Bound) -> Bound {
 }
 
 /// A variable over `count` labels that start at `first`.
-fn labels(name: &str, kind: Kind, first: i128, count: &Bound) -> Variable {
+pub(super) fn labels(name: &str, kind: Kind, first: i128, count: &Bound) -> Variable {
     let last: Bound = if first == 0 {
         less_one(count)
     } else {
         count.clone()
     };
     Variable::new(name, kind, Bound::constant(first), last)
-}
-
-/// The sorted characters of an alphabet such as `a-z_`.
-pub(in crate::shape) fn alphabet(letters: &str) -> Result<Vec<u8>, &'static str> {
-    let mut alphabet: Vec<u8> = Vec::new();
-    let mut rest: &[u8] = letters.as_bytes();
-    while let [first, others @ ..] = rest {
-        rest = others;
-        let mut last: &u8 = first;
-        if let [b'-', end, others @ ..] = rest {
-            (last, rest) = (end, others);
-        }
-        if last < first {
-            return Err("a range runs backwards: put a plain `-` first or last");
-        }
-        alphabet.extend(*first..=*last);
-    }
-    alphabet.sort_unstable();
-    alphabet.dedup();
-    match alphabet.first() {
-        None => Err("the alphabet is empty"),
-        Some(b' ') => Err("a word cannot hold spaces"),
-        Some(_) => Ok(alphabet),
-    }
 }

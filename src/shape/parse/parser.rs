@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{self, Class, Token};
 use crate::shape::expr::Expr;
-use crate::shape::model::{Slot, Variable};
+use crate::shape::model::{Constant, Kind, Slot, Variable};
 
 const MAX_VARIABLES: usize = 500;
 
@@ -35,6 +35,16 @@ pub(in crate::shape) struct Parser<'a> {
     pub scope: Vec<Slot>,
     /// The scope at the end of the `cases` block, once that is parsed.
     pub(super) case_scope: Option<Vec<Slot>>,
+    pub constants: Vec<Constant>,
+    /// The blocks that have ended in this scope: the id and the variables of each.
+    pub(super) ended: Vec<(usize, Range<Slot>)>,
+    pub(super) block_totals: Vec<(usize, Slot)>,
+    /// How many of the variables belong to another description.
+    pub(super) inherited: usize,
+    /// The first variable of the loop or graph whose own lines are being parsed.
+    pub(super) block_start: Option<Slot>,
+    /// The array whose name stands for one element here.
+    pub(super) element: Option<Slot>,
     pub(super) is_answer: bool,
     pub(super) depth: usize,
     /// How many operands the expression being parsed has so far.
@@ -47,7 +57,13 @@ impl<'a> Parser<'a> {
             text,
             tokens: lexer::tokens(text)?,
             position: 0,
+            inherited: variables.len(),
             variables,
+            constants: Vec::new(),
+            ended: Vec::new(),
+            block_totals: Vec::new(),
+            block_start: None,
+            element: None,
             scope: Vec::new(),
             case_scope: None,
             is_answer: false,
@@ -133,6 +149,36 @@ impl<'a> Parser<'a> {
         slots.find(|&slot| self.variables[slot].name == name)
     }
 
+    pub(super) fn constant(&self, name: &str) -> Option<&Constant> {
+        self.constants.iter().find(|constant| constant.name == name)
+    }
+
+    /// Takes a name that is not in use.
+    pub(super) fn unused_name(&mut self, what: &str) -> Parsed<&'a str> {
+        let name = self.name(what)?;
+        if self.lookup(name).is_some() || self.constant(name).is_some() {
+            return Err(self.error(format!("`{name}` is already in use: choose another name")));
+        }
+        Ok(name)
+    }
+
+    /// Adds a variable for an index or an end of an edge, and puts it in scope.
+    pub(super) fn add_index(&mut self, name: &str) -> Parsed<Slot> {
+        let slot = self.add(Variable::derived(name, Kind::Index))?;
+        self.scope.push(slot);
+        Ok(slot)
+    }
+
+    /// How many tokens lie between here and the end of the brackets that are `open` here.
+    pub(super) fn past_brackets(&self, mut ahead: usize, mut open: usize) -> usize {
+        while open > 0 && !matches!(self.peek(ahead).text, "\n" | "") {
+            open += usize::from(self.peek(ahead).text == "(");
+            open -= usize::from(self.peek(ahead).text == ")");
+            ahead += 1;
+        }
+        ahead
+    }
+
     /// Adds a variable that expressions cannot name.
     pub(super) fn add(&mut self, variable: Variable) -> Parsed<Slot> {
         if self.variables.len() == MAX_VARIABLES {
@@ -148,6 +194,10 @@ impl<'a> Parser<'a> {
         for slot in expr.slots() {
             if !std::mem::replace(&mut self.variables[slot].is_count, true) {
                 self.mark_counts(&self.variables[slot].low.expr.clone());
+                let adds = |variable: &Variable| variable.totals.contains(&slot);
+                if let Some(source) = self.variables.iter().position(adds) {
+                    self.mark_counts(&Expr::Variable(source));
+                }
             }
         }
     }

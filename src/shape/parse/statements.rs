@@ -3,7 +3,9 @@
 use super::lexer::Class;
 use super::parser::{Parsed, Parser, ShapeError, unknown};
 use crate::shape::expr::{Condition, Expr};
-use crate::shape::model::{Bound, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
+use crate::shape::model::{
+    Block, Bound, Constant, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable,
+};
 use crate::shape::number::LARGEST;
 
 /// Python, in which validators are exported, nests 20 loops at most.
@@ -22,6 +24,8 @@ impl Shape {
         if let Some(input) = input {
             parser.variables.clone_from(&input.variables);
             parser.scope.clone_from(&input.case_scope);
+            parser.constants.clone_from(&input.constants);
+            parser.inherited = input.variables.len();
         }
         parser.shape(text)
     }
@@ -41,6 +45,8 @@ impl Parser<'_> {
             body,
             variables: self.variables,
             case_scope: self.case_scope.unwrap_or(self.scope),
+            constants: self.constants,
+            block_totals: self.block_totals,
         })
     }
 
@@ -65,10 +71,36 @@ impl Parser<'_> {
             {
                 return Err(self.expected("nothing after a block that runs until eof"));
             }
-            body.push(self.statement()?);
+            if self.peek(1).text != "=" && self.accept("let") {
+                self.define()?;
+            } else {
+                body.push(self.statement()?);
+            }
             self.end_statement()?;
         }
         Ok(body)
+    }
+
+    /// What follows `let`.
+    fn define(&mut self) -> Parsed<()> {
+        if self.depth > 0 {
+            return Err(self.error("`let` comes outside all blocks"));
+        }
+        let name = self
+            .unused_name("a name, as in `let MAX = 2e5`")?
+            .to_owned();
+        self.expect("=")?;
+        let from = self.position;
+        let places = self.places_ahead();
+        let Expr::Constant(value) = self.bound(places)?.expr else {
+            return Err(self.error_since(from, "`let` names a constant, which uses no variables"));
+        };
+        self.constants.push(Constant {
+            name,
+            value,
+            places,
+        });
+        Ok(())
     }
 
     fn statement(&mut self) -> Parsed<Statement> {
@@ -89,7 +121,7 @@ impl Parser<'_> {
                 "give `{word}` a type, as in `{word} = int(1, 100)`"
             ))),
             word => {
-                let known: [&str; 6] = ["blank", "cases", "repeat", "either", "if", "sum"];
+                let known = ["blank", "cases", "repeat", "either", "if", "sum", "let"];
                 Err(self.error(unknown("statement", word, &known)))
             }
         }
@@ -100,12 +132,31 @@ impl Parser<'_> {
         if self.depth == MAX_DEPTH {
             return Err(self.error(format!("blocks may nest {MAX_DEPTH} deep at most")));
         }
-        let outer: usize = self.scope.len();
+        let (outer, ended, block_start) =
+            (self.scope.len(), self.ended.len(), self.block_start.take());
         self.depth += 1;
-        let result: T = inner(self)?;
+        let result = inner(self)?;
         self.depth -= 1;
         self.scope.truncate(outer);
+        self.ended.truncate(ended);
+        self.block_start = block_start;
         Ok(result)
+    }
+
+    /// Closes the loop or graph whose variables begin at `start`, and that has these lines of its own.
+    pub(super) fn end_block<'l>(
+        &mut self,
+        start: Slot,
+        lines: impl Iterator<Item = &'l Line>,
+    ) -> Block {
+        // A block is known by the token that it ends at.
+        let id = self.position;
+        self.ended.push((id, start..self.variables.len()));
+        let fields = lines.flat_map(|line| line.fields.iter().copied());
+        let columns = fields
+            .filter(|&slot| self.variables[slot].is_column())
+            .collect();
+        Block { id, columns }
     }
 
     fn braces<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
@@ -132,20 +183,37 @@ impl Parser<'_> {
         if is_cases && (self.depth > 0 || self.case_scope.is_some()) {
             return Err(self.error("`cases` comes once, outside all blocks: use `repeat` here"));
         }
-        let rounds: Rounds = self.rounds(keyword)?;
-        let distinct: bool = self.modifier(&["distinct"])?.is_some();
-        let body: Vec<Statement> = self.braces(|parser| {
-            let body: Vec<Statement> = parser.statements()?;
+        let (outer, start) = (self.scope.len(), self.variables.len());
+        let (rounds, index) = if self.peek(1).text == "=" {
+            let (count, index) = self.indexed_count()?;
+            (Rounds::Exactly(count), Some(index))
+        } else {
+            (self.rounds(keyword)?, None)
+        };
+        let distinct = self.modifier(&["distinct"])?.is_some();
+        let body = self.braces(|parser| {
+            parser.block_start = Some(start);
+            let body = parser.statements()?;
             if is_cases {
                 parser.case_scope = Some(parser.scope.clone());
             }
             Ok(body)
         })?;
+        self.scope.truncate(outer);
+        let lines = body.iter().filter_map(|statement| match statement {
+            Statement::Line(line) => Some(line),
+            _ => None,
+        });
+        let block = self.end_block(start, lines);
+        let condition = self.accept("where").then(|| self.condition()).transpose()?;
         Ok(Statement::Loop(Loop {
             is_cases,
             rounds,
             distinct,
             body,
+            index,
+            block,
+            condition,
         }))
     }
 
@@ -215,7 +283,7 @@ impl Parser<'_> {
 
     fn sum(&mut self) -> Parsed<Statement> {
         self.expect("(")?;
-        let term: Bound = self.bound(0)?;
+        let term = self.array_sum()?.map_or_else(|| self.bound(0), Ok)?;
         self.expect(")")?;
         self.expect("<=")?;
         let from: usize = self.position;

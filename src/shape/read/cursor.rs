@@ -46,10 +46,6 @@ impl<'a> Cursor<'a> {
         self.position >= self.content_end
     }
 
-    pub fn bytes_left(&self) -> usize {
-        self.bytes.len() - self.position
-    }
-
     /// The rest of this line without trailing spaces, or `None` past the last byte.
     pub fn peek_line(&self) -> Option<&'a [u8]> {
         lines(&self.bytes[self.position..]).next()
@@ -74,6 +70,45 @@ impl<'a> Cursor<'a> {
         self.word_start += gap.len();
         self.position = self.word_start + length;
         Ok(&rest[..length])
+    }
+
+    /// The rest of this line as free text, which may be empty, or start a line with spaces.
+    pub fn text(&mut self) -> Result<&'a [u8], &'static str> {
+        let end = self.position + self.peek_line().unwrap_or_default().len();
+        if self.position == self.place.offset || self.position == end {
+            self.word_start = self.position;
+        } else {
+            self.word()?;
+        }
+        self.position = end;
+        Ok(&self.bytes[self.word_start..end])
+    }
+
+    /// The offset of the latest word.
+    pub fn word_start(&self) -> usize {
+        self.word_start
+    }
+
+    /// The word that starts at an offset, and a cursor whose latest word it is.
+    pub fn back_at(&self, offset: usize) -> (&'a [u8], Self) {
+        let (before, rest) = self.bytes.split_at(offset);
+        let place = Place {
+            offset: memchr::memrchr(b'\n', before).map_or(0, |end| end + 1),
+            line: memchr::memchr_iter(b'\n', before).count() as u64 + 1,
+        };
+        let word = rest
+            .split(|&byte| ends_word(byte))
+            .next()
+            .unwrap_or_default();
+        (
+            word,
+            Self {
+                place,
+                position: offset,
+                word_start: offset,
+                ..*self
+            },
+        )
     }
 
     /// Moves to the next line, unless a word is left on this one, which is then the error.

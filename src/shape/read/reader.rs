@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::cursor::{Cursor, Invalid, Place, lines, shown};
 use super::record::{Entry, Record, Role};
+use super::sequence::Sequence;
 use crate::shape::coverage::Coverage;
 use crate::shape::expr::{Condition, UNDEFINED, Values};
-use crate::shape::model::{Bound, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
+use crate::shape::model::{Bound, Index, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
 
 /// Rounds that read nothing are the only work that the size of the file does not bound.
 const MAX_EMPTY_ROUNDS: u32 = 100_000;
@@ -22,6 +23,10 @@ pub(in crate::shape) struct Reader<'a> {
     pub(super) values: Values,
     pub(super) coverage: Coverage,
     pub(super) record: Record,
+    /// For each variable, its array or column so far.
+    pub(super) sequences: Vec<Sequence<'a>>,
+    /// The offset of the latest array.
+    pub(super) array_start: usize,
     /// An answer is read only to find where its cases end, so its values go unchecked.
     pub(super) is_answer: bool,
     listener: Option<CaseListener<'a>>,
@@ -76,6 +81,8 @@ impl<'a> Reader<'a> {
             values: Values::new(shape.variables.len()),
             coverage: Coverage::default(),
             record: Record::default(),
+            sequences: vec![Sequence::default(); shape.variables.len()],
+            array_start: 0,
             is_answer: false,
             listener: None,
             empty_rounds: 0,
@@ -138,7 +145,12 @@ impl<'a> Reader<'a> {
                 let choice: i128 = self.single(*tag, Role::Structure)?;
                 self.line(&tails[choice as usize])
             }
-            Statement::Edges { slot, graph, tail } => self.edges(*slot, graph, tail),
+            Statement::Edges {
+                slot,
+                graph,
+                tail,
+                block,
+            } => self.edges(*slot, graph, tail, block),
             Statement::Blank { optional: true } => {
                 let is_there: bool = self.cursor.peek_line() == Some(b"");
                 self.record.structure(is_there.into());
@@ -148,7 +160,7 @@ impl<'a> Reader<'a> {
                 Ok(())
             }
             Statement::Blank { optional: false } => self.end_line("a blank line"),
-            Statement::Loop(block) => self.rounds(block),
+            Statement::Loop(block) => self.whole_loop(block),
             Statement::If {
                 condition,
                 then,
@@ -185,6 +197,28 @@ impl<'a> Reader<'a> {
         self.cursor.end_line().map_err(|extra| {
             let message = format!("expected {expected}, found {}", shown(extra));
             self.cursor.invalid("", message)
+        })
+    }
+
+    fn whole_loop(&mut self, rounds: &'a Loop) -> Checked {
+        self.values.reset(self.shape.totals_over(&rounds.block));
+        self.rounds(rounds)?;
+        self.end_columns(&rounds.block)?;
+        match &rounds.condition {
+            Some(condition) if !self.is_answer && !self.holds(condition)? => {
+                let message = format!("the block that ends here breaks `{}`", condition.text);
+                Err(self.on_previous_line(self.cursor.invalid("", message)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn first_index(&self, index: Option<&Index>) -> Checked<i128> {
+        index.map_or(Ok(0), |index| {
+            self.defined(
+                index.first.value(&self.values),
+                &self.shape.variables[index.slot].name,
+            )
         })
     }
 
@@ -238,6 +272,9 @@ impl<'a> Reader<'a> {
         if block.is_cases {
             self.record.case = index as u32 + 1;
         }
+        if let Some(counter) = &block.index {
+            self.values.numbers[counter.slot] = self.first_index(Some(counter))? + index;
+        }
         self.block(&block.body)?;
         let end: Place = self.cursor.place;
         self.empty_rounds += u32::from(start.offset == end.offset);
@@ -272,7 +309,7 @@ impl<'a> Reader<'a> {
         Invalid { line, ..invalid }
     }
 
-    fn holds(&self, condition: &Condition) -> Checked<bool> {
+    pub(super) fn holds(&self, condition: &Condition) -> Checked<bool> {
         self.defined(condition.holds(&self.values), &condition.text)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Range;
 
-use crate::shape::components::Components;
+use crate::shape::connectivity::Components;
 use crate::shape::model::Graph;
 
 #[derive(Clone, Default)]

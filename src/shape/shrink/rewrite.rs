@@ -3,11 +3,14 @@
 //! Sequences follow their counts, and values are pulled inside their bounds. What cannot be mended
 //! is left for validation to refuse.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::graphs::{self, Edge};
 use crate::shape::expr::{Expr, Values};
-use crate::shape::model::{Graph, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
+use crate::shape::model::{
+    Block, Graph, Index, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable,
+};
 use crate::shape::number;
 use crate::shape::read::Entry;
 use crate::shape::writer::Writer;
@@ -41,6 +44,8 @@ struct Rewriter<'a> {
     cut_slot: Option<Slot>,
     values: Values,
     writer: Writer,
+    /// For each distinct variable, its values so far, and how many from its lower bound are known to be among them.
+    taken: Vec<(HashSet<i128>, i128)>,
     /// A file with many more values than before is no use.
     steps_left: i128,
 }
@@ -54,6 +59,7 @@ pub(super) fn rewrite(shape: &Shape, entries: &[Entry], edit: &Edit) -> Option<V
         cut_slot: None,
         values: Values::new(shape.variables.len()),
         writer: Writer::default(),
+        taken: vec![Default::default(); shape.variables.len()],
         steps_left: 2 * entries.len() as i128 + 100,
     };
     rewriter.statements(&shape.body)?;
@@ -112,13 +118,20 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Gives a sequence its new length, taking from it at the cut.
-    fn resized<T: Clone + Default>(&mut self, mut items: Vec<T>, length: i128) -> Option<Vec<T>> {
+    fn resized<T: Clone + Default>(
+        &mut self,
+        mut items: Vec<T>,
+        length: i128,
+        index: Option<&Index>,
+    ) -> Option<Vec<T>> {
         self.steps_left = Some(self.steps_left - length).filter(|&left| left >= 0)?;
         let length: usize = usize::try_from(length).ok()?;
         let excess: usize = items.len().saturating_sub(length);
-        let at: usize = self
-            .cut()
-            .map_or(length, |(_, cut, _)| cut.start.min(length as i128) as usize);
+        let at = self.cut().map_or(length, |(count, cut, _)| {
+            // A parent array has no element for its root, so its positions lag behind.
+            let lag = index.map_or(0, |_| (self.values.numbers[count] - length as i128).max(0));
+            (cut.start - lag).clamp(0, length as i128) as usize
+        });
         if excess > 0 {
             items.drain(at..at + excess);
         }
@@ -138,7 +151,15 @@ impl<'a> Rewriter<'a> {
                 self.field(*tag)?;
                 self.line(&tails[self.values.numbers[*tag] as usize])?;
             }
-            Statement::Edges { slot, graph, tail } => self.edges(*slot, graph, tail)?,
+            Statement::Edges {
+                slot,
+                graph,
+                tail,
+                block,
+            } => {
+                self.start_block(block);
+                self.edges(*slot, graph, tail)?;
+            }
             Statement::Blank { optional: false } => self.writer.end_line(),
             Statement::Blank { optional: true } => {
                 if self.next() == 1 {
@@ -160,13 +181,30 @@ impl<'a> Rewriter<'a> {
         Some(())
     }
 
+    fn start_block(&mut self, block: &Block) {
+        self.values.reset(self.shape.totals_over(block));
+        block
+            .columns
+            .iter()
+            .for_each(|&slot| self.taken[slot] = Default::default());
+    }
+
+    fn set_index(&mut self, index: Option<&Index>, position: i128) -> Option<()> {
+        if let Some(index) = index {
+            self.values.numbers[index.slot] = self.value(&index.first)? + position;
+        }
+        Some(())
+    }
+
     fn rounds(&mut self, block: &Loop) -> Option<()> {
         let (old, new): (i128, i128) = match &block.rounds {
             Rounds::Exactly(count) => (self.next(), self.value(&count.expr)?),
             Rounds::Until { slot, .. } => self.count(*slot),
         };
         let rounds: Vec<Range<usize>> = (0..old).map(|_| self.block()).collect();
-        for round in self.resized(rounds, new)? {
+        self.start_block(&block.block);
+        for (position, round) in (0..).zip(self.resized(rounds, new, block.index.as_ref())?) {
+            self.set_index(block.index.as_ref(), position)?;
             self.inside(round, |this| this.statements(&block.body))?;
         }
         if let Rounds::Until {
@@ -188,6 +226,7 @@ impl<'a> Rewriter<'a> {
 
     fn field(&mut self, slot: Slot) -> Option<()> {
         let variable: &Variable = &self.shape.variables[slot];
+        self.values.reset(self.shape.totals_within(slot));
         let Some(length) = &variable.length else {
             let (value, word) = self.item(slot)?;
             self.writer.word(&word);
@@ -195,20 +234,36 @@ impl<'a> Rewriter<'a> {
             self.values.words[slot] = word;
             return Some(());
         };
-        let old: Option<Vec<_>> = (0..self.next())
-            .map(|_| self.item(slot).map(Some))
-            .collect();
-        let items = self.resized(old?, self.value(&length.expr)?)?.into_iter();
-        let made_up = |item: Option<_>| item.or_else(|| self.inside(0..0, |this| this.item(slot)));
-        let mut items: Vec<(i128, Vec<u8>)> = items.map(made_up).collect::<Option<_>>()?;
+        self.taken[slot] = Default::default();
+        let old: Vec<_> = (0..self.next()).map(|_| self.skip_item(variable)).collect();
+        let index = variable.index.as_ref();
+        let mut items = Vec::new();
+        for (position, entries) in (0..).zip(self.resized(old, self.value(&length.expr)?, index)?) {
+            self.set_index(index, position)?;
+            items.push(self.inside(entries, |this| this.item(slot))?);
+        }
         match variable.kind {
             Kind::Permutation => rank(&mut items, self.value(&variable.low.expr)?),
             Kind::Number { .. } if variable.sorted => items.sort(),
             _ if variable.sorted => items.sort_by(|left, right| left.1.cmp(&right.1)),
             _ => {}
         }
+        if variable.descending {
+            items.reverse();
+        }
         items.iter().for_each(|(_, word)| self.writer.word(word));
         Some(())
+    }
+
+    /// Steps over one element, and returns its entries.
+    fn skip_item(&mut self, variable: &Variable) -> Range<usize> {
+        let Range { start, end } = self.unread;
+        let letters = match (&variable.kind, self.entries.get(start)) {
+            (Kind::Word(_), Some(length)) => length.value as usize,
+            _ => 0,
+        };
+        self.unread.start = end.min(start.saturating_add(letters).saturating_add(1));
+        start..self.unread.start
     }
 
     /// The next value of a variable, as a number and as text.
@@ -222,18 +277,28 @@ impl<'a> Rewriter<'a> {
             self.value(&variable.low.expr)?,
             self.value(&variable.high.expr)?,
         );
-        let value: i128 = self.mended(variable, value, low, high).min(high).max(low);
-        let word: Vec<u8> = match &variable.kind {
-            Kind::Choice(words) => words[value as usize].clone().into_bytes(),
-            Kind::Word { alphabet } => {
-                let letters: Vec<usize> = (0..old).map(|_| self.next() as usize).collect();
-                let letters = self.resized(letters, value)?.into_iter();
-                letters
-                    .map(|letter| alphabet.get(letter).copied())
-                    .collect::<Option<_>>()?
+        let mut value = self.mended(variable, value, low, high).min(high).max(low);
+        // A cut pulls values together. One that now repeats another takes the lowest that is free.
+        if variable.distinct && !variable.is_word() && self.edit.cut.is_some() {
+            let (taken, known) = &mut self.taken[slot];
+            while !taken.insert(value) {
+                value = low + *known;
+                *known += 1;
             }
-            _ => number::spell(value, variable.places()).into_bytes(),
+        }
+        let word = match &variable.kind {
+            Kind::Choice(words) => words[value as usize].clone().into_bytes(),
+            Kind::Word(letters) => {
+                let old = (0..old as usize)
+                    .map(|position| letters.at(position).get(self.next() as usize).copied());
+                let old: Vec<_> = old.collect();
+                let new = self.resized(old, value, None)?.into_iter().enumerate();
+                new.map(|(position, letter)| letter.unwrap_or(letters.at(position)[0]))
+                    .collect()
+            }
+            _ => number::spell(value, variable.precision()).into_bytes(),
         };
+        self.values.add_to_totals(self.shape, slot, value, &word);
         Some((value, word))
     }
 
@@ -242,6 +307,7 @@ impl<'a> Rewriter<'a> {
             return value;
         };
         let follows = |expr: &Expr| expr.slots().contains(&count);
+        let is_index = |slot: Slot| self.shape.variables[slot].kind == Kind::Index;
         match (mend, &variable.edges_of) {
             (Mend::Renumber, Some(graph)) if follows(&graph.vertices.expr) => {
                 value - (cut.end - cut.start)
@@ -250,6 +316,9 @@ impl<'a> Rewriter<'a> {
             (Mend::Renumber, _) if follows(&variable.high.expr) => {
                 let first = i128::from(high >= self.values.numbers[count]);
                 first + graphs::after_cut(value - first, cut).unwrap_or(cut.start - 1)
+            }
+            (Mend::Renumber, _) if variable.high.expr.slots().into_iter().any(is_index) => {
+                low + graphs::after_cut(value - low, cut).unwrap_or(cut.start - 1)
             }
             (Mend::Raise, _) => high,
             (Mend::Lower, _) => low,
@@ -275,15 +344,27 @@ impl<'a> Rewriter<'a> {
                 .map_or(vertices, |(_, cut, _)| cut.start.min(vertices));
             graphs::remove_vertices(&mut edges, &(at..at + old_vertices - vertices));
         } else {
-            edges = self.resized(edges, count)?;
+            edges = self.resized(edges, count, None)?;
         }
         if count > self.entries.len() as i128 {
             return None;
         }
         for edge in graphs::mended(edges, graph, vertices, count)? {
-            edge.ends
-                .iter()
-                .for_each(|end| self.writer.word((first + end).to_string()));
+            let mut ends = edge.ends.map(|end| first + end);
+            if let Some([from, to]) = graph.ends {
+                [self.values.numbers[from], self.values.numbers[to]] = ends;
+                if !graph.directed
+                    && tail
+                        .condition
+                        .as_ref()
+                        .is_some_and(|own| !own.may_hold(&self.values, to))
+                {
+                    ends.reverse();
+                    [self.values.numbers[from], self.values.numbers[to]] = ends;
+                }
+            }
+            ends.iter()
+                .for_each(|end| self.writer.word(end.to_string()));
             self.inside(edge.tail, |this| this.line(tail))?;
         }
         Some(())

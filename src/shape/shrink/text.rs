@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::prober::{Probe, Prober, Progress, cut_pieces, descend, until_stuck};
-use crate::shape::number;
+use crate::shape::number::{self, Places};
 
 /// Counts are looked for among this many words at the start of a line.
 const HEADER_WORDS: usize = 4;
@@ -53,7 +53,7 @@ fn remove<T>(items: &mut Vec<T>, range: Range<usize>) {
 }
 
 fn integer(lines: &Lines, (line, word): Position) -> Option<i128> {
-    number::parse(lines.get(line)?.get(word)?, 0).ok()
+    number::parse(lines.get(line)?.get(word)?, Places::exactly(0)).ok()
 }
 
 /// Adds to the number at `position`, if there is one.

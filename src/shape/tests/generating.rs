@@ -197,3 +197,14 @@ fn what_is_drawn_within_bounds_fits_them_and_the_description() {
         assert!(message.contains(said), "{message}");
     }
 }
+
+#[test]
+fn totals_are_met_in_large_inputs() {
+    let lines = full("totals", "t = 1, n = max, m = max, budget = 777");
+    assert_eq!(lines[42].iter().sum::<i128>(), 777);
+    let grid = shape("repeat 500 { row = word(\".#S\", 500) } where count(row, \"S\") == 1");
+    assert_eq!(generated(&grid, 1, Size::Full, "").matches('S').count(), 1);
+    let split = shape("a = int(-5, 1e9)[1e5] where sum(a) == 1e7 and 3 <= count(a, 0)");
+    let parts = &numbers(generated(&split, 1, Size::Full, ""))[0];
+    assert!(parts.iter().all(|&part| part < 10_000), "the sum is spread");
+}

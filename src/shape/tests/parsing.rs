@@ -47,6 +47,16 @@ fn mistakes_are_pointed_at() {
         "n = int(1, 5) where n = 3",
         "either {\n\"a\"\n\"a\"\n}",
         "w = int(1, 5), e = tree(3)",
+        "n = int(1, 5)\nlet M = n",
+        "let N = 5\nN = int(1, 5)",
+        "a = int(1, i)[i = 1..3], b = int(1, i)",
+        "repeat i = 1..3 { a = int(1, i) distinct }",
+        "a = int(1, 5) each a > 1",
+        "s = text(1, 5), n = int(1, 5)",
+        "s = word(\" a\", 5)",
+        "n = int(1, 5) where sum(n) < 3",
+        "s = word(\"a\", 5) where sum(s) < 3",
+        "x = decimal(0, 1, 3..2)",
     ];
     let report = mistakes.map(|text| shown(text, Shape::parse(text).unwrap_err()));
     insta::assert_snapshot!(report.concat());
@@ -107,6 +117,9 @@ fn arithmetic_follows_the_usual_rules() {
 fn no_word_is_reserved() {
     let text = "if = int(1, 3), max = int(1, 3)\ncases = int(1, max(if, max))\nsum = int(1, cases)";
     assert!(shape(text).validate(b"1 2\n2\n2\n").is_ok());
+    let text = "let = int(1, 3), count = int(1, let), each = int(1, count)[let], text = int(1, 3)\n\
+                repeat count { where = int(1, text) }\nwhere = int(1, 3)\nends = tree(let), forest = int(1, 3)";
+    assert!(shape(text).validate(b"2 1 1 1 3\n3\n1\n1 2 3\n").is_ok());
 }
 
 #[test]

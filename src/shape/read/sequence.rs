@@ -1,0 +1,84 @@
+//! Checks that the values of an array or a column are sorted or distinct.
+
+use super::cursor::shown;
+use super::reader::{Checked, Reader};
+use crate::shape::model::{Block, Slot};
+
+/// The values so far. Those that must be distinct are kept, each with its offset in the file.
+#[derive(Clone, Default)]
+pub(super) struct Sequence<'a> {
+    previous: Option<(i128, &'a [u8])>,
+    numbers: Vec<(i128, usize)>,
+    words: Vec<(&'a [u8], usize)>,
+}
+
+/// The places of the earliest repeat and of what it repeats. Sorting keeps to the processor's cache,
+/// where a hash table of a million values misses it at every step.
+pub(super) fn first_repeat<T: Ord>(mut placed: Vec<(T, usize)>) -> Option<(usize, usize)> {
+    placed.sort_unstable();
+    let equal = placed.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+    equal.map(|pair| (pair[1].1, pair[0].1)).min()
+}
+
+impl<'a> Reader<'a> {
+    /// Adds the value just read. `index` is its position in an array, from 1.
+    pub(super) fn extend(
+        &mut self,
+        slot: Slot,
+        index: Option<i128>,
+        value: i128,
+        word: &'a [u8],
+    ) -> Checked {
+        let variable = &self.shape.variables[slot];
+        if self.is_answer || !(variable.sorted || variable.distinct) {
+            return Ok(());
+        }
+        let sequence = &mut self.sequences[slot];
+        let key = if variable.is_word() {
+            (0, word)
+        } else {
+            (value, &[][..])
+        };
+        if variable.distinct && variable.is_word() {
+            sequence.words.push((word, self.cursor.word_start()));
+        } else if variable.distinct {
+            sequence.numbers.push((value, self.cursor.word_start()));
+        }
+        let side = match sequence.previous.replace(key) {
+            Some(last) if variable.descending && last < key => "greater",
+            Some(last) if variable.sorted && !variable.descending && last > key => "less",
+            _ => return Ok(()),
+        };
+        let index = index.map(|index| format!("[{index}]")).unwrap_or_default();
+        let message = format!(
+            "{}{index} is {}, {side} than the value before it",
+            variable.name,
+            shown(word)
+        );
+        Err(self.fault(slot, message))
+    }
+
+    /// Ends an array or a column, so that the next starts afresh.
+    pub(super) fn end_sequence(&mut self, slot: Slot) -> Checked {
+        let Sequence { numbers, words, .. } = std::mem::take(&mut self.sequences[slot]);
+        let Some((offset, _)) = first_repeat(numbers).or_else(|| first_repeat(words)) else {
+            return Ok(());
+        };
+        let variable = &self.shape.variables[slot];
+        let (word, cursor) = self.cursor.back_at(offset);
+        let mut label = variable.name.clone();
+        if variable.length.is_some() {
+            let before = &self.cursor.bytes[self.array_start..offset];
+            label += &format!("[{}]", memchr::memchr_iter(b' ', before).count() + 1);
+        }
+        let message = format!("{label} is {}, a repeat of an earlier value", shown(word));
+        Err(cursor.invalid(&variable.name, message))
+    }
+
+    pub(super) fn end_columns(&mut self, block: &Block) -> Checked {
+        block
+            .columns
+            .iter()
+            .try_for_each(|&slot| self.end_sequence(slot))
+    }
+}
