@@ -9,10 +9,13 @@ use super::compare_args::CompareArgs;
 use super::console;
 use super::exit::Failure;
 use super::progress::Progress;
+use super::solution_args::SolutionArgs;
 use crate::compare::Comparison;
 use crate::files::{KIB, MIB, Size, Time, nearest};
 use crate::judge::{Judge, Judgement};
-use crate::problem::{Check, JudgeProgram, LimitChanges, Limits, Pattern, Problem, Protocol};
+use crate::problem::{
+    Check, Diagnostic, JudgeProgram, LimitChanges, Limits, Pattern, Problem, Protocol,
+};
 use crate::program::SourcePath;
 
 /// From here on, a limit in seconds was more likely meant in milliseconds.
@@ -89,26 +92,31 @@ impl RuleArgs {
         Ok(problem)
     }
 
-    /// Opens a problem that submissions can be judged on.
-    pub fn complete(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
-        let problem: Problem = self.draft(judge, path)?;
+    /// Opens a problem that submissions can be judged on, and says what looks mistaken in it.
+    pub fn load(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
+        let problem = self.draft(judge, path)?;
         problem.check_complete().map_err(Failure::usage)?;
+        warn_of(&problem);
         Ok(problem)
     }
 
-    /// As [`Self::complete`], and says what looks mistaken in it.
-    pub fn load(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
-        let problem: Problem = self.complete(judge, path)?;
-        problem
-            .notices
-            .iter()
-            .for_each(|notice| console::warn(notice));
-        if let Some(answer) = problem.orphans.first() {
-            console::warn(&format!(
-                "{} has no input, so it is not a test",
-                problem.shown(answer).display()
-            ));
-        }
+    /// Leaves a doubt about a checker open, since it matters only once an output is rejected.
+    pub fn for_solution(&self, judge: &Judge, args: &SolutionArgs) -> Result<Problem, Failure> {
+        let (mut problem, _) = self.open(judge, args.problem())?;
+        let solution = args.solution.as_ref().and_then(|it| it.canonicalize().ok());
+        let compares = problem.rules.interactor.is_none();
+        problem.diagnostics.retain(|doubt| match doubt {
+            Diagnostic::UnnamedChecker(file) | Diagnostic::UnnamedInteractor(file) => !solution
+                .as_ref()
+                .is_some_and(|it| it.starts_with(file) || *file == it.with_extension("")),
+            _ => true,
+        });
+        let open = |it: &mut Diagnostic| compares && matches!(it, Diagnostic::UnnamedChecker(_));
+        let mut open = Vec::from_iter(problem.diagnostics.extract_if(.., open));
+        open.retain(|_| self.checker.is_none() && self.comparing.is_empty());
+        self.apply(&mut problem)?;
+        problem.check_complete().map_err(Failure::usage)?;
+        problem.diagnostics.extend(open);
         Ok(problem)
     }
 
@@ -144,7 +152,13 @@ impl RuleArgs {
         } else if !self.comparing.is_empty() {
             self.change_comparison(problem);
         }
-        Ok(())
+        let compares = !self.comparing.is_empty();
+        problem.diagnostics.retain(|doubt| match doubt {
+            Diagnostic::UnnamedChecker(_) => !compares && self.checker.is_none(),
+            Diagnostic::UnnamedInteractor(_) => !compares,
+            _ => true,
+        });
+        problem.check_settled().map_err(Failure::usage)
     }
 
     fn checker_at(&self, path: &Path) -> Result<JudgeProgram, Failure> {
@@ -218,6 +232,11 @@ impl RuleArgs {
     }
 }
 
+pub(super) fn warn_of(problem: &Problem) {
+    let described = problem.diagnostics.iter().map(|it| problem.describe(it));
+    (described.chain(problem.notices.iter().cloned())).for_each(|notice| console::warn(&notice));
+}
+
 impl OnlyArgs {
     pub fn is_empty(&self) -> bool {
         self.only.is_empty()
@@ -235,7 +254,7 @@ impl OnlyArgs {
             // A test's own name may hold signs that make it no glob.
             let literal: Option<Pattern> = (names().find(|name| name == text))
                 .or_else(|| test_stored_at(Path::new(text), problem))
-                .and_then(|name| Pattern::new(&globset::escape(name)).ok());
+                .map(|name| Pattern::Name(name.to_owned()));
             let found: Option<Pattern> = match literal {
                 Some(pattern) => Some(pattern),
                 None => {

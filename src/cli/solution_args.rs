@@ -1,4 +1,4 @@
-//! The arguments that name the one solution to judge.
+//! The arguments that name the one solution to judge, and its problem.
 
 use std::path::{Path, PathBuf};
 
@@ -6,11 +6,16 @@ use clap::Args;
 
 use super::exit::Failure;
 use crate::judge::Judge;
+use crate::package::{is_problem, problem_around};
 use crate::problem::Problem;
 use crate::program::{Source, SourcePath};
 
 #[derive(Args, Clone, Debug, Default)]
 pub(super) struct SolutionArgs {
+    /// The problem: a folder of tests, or a package [default: this folder, or else the solution's]
+    #[arg(short, long)]
+    problem: Option<PathBuf>,
+
     /// A source file, a source folder or an executable
     #[arg(required_unless_present = "command")]
     pub solution: Option<PathBuf>,
@@ -38,6 +43,16 @@ pub(super) struct SolutionArgs {
 }
 
 impl SolutionArgs {
+    pub fn problem(&self) -> &Path {
+        let here = Path::new(".");
+        let around = || {
+            let around = problem_around(self.solution.as_deref()?).filter(|_| !is_problem(here))?;
+            tracing::info!("the problem is {}, around the solution", around.display());
+            Some(around)
+        };
+        self.problem.as_deref().or_else(around).unwrap_or(here)
+    }
+
     pub fn name(&self) -> String {
         let path: Option<String> = self
             .solution

@@ -38,10 +38,6 @@ const SEEDS: u64 = 1_000_000_000;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct StressArgs {
-    /// The problem: a folder of tests, or a package
-    #[arg(short, long, default_value = ".")]
-    problem: PathBuf,
-
     #[command(flatten)]
     solution: SolutionArgs,
 
@@ -77,7 +73,7 @@ pub(super) struct StressArgs {
 
 pub(super) fn run(args: &StressArgs) -> Outcome {
     let judge: Judge = args.machine.judge()?;
-    let problem: Problem = args.rules.draft(&judge, &args.problem)?;
+    let problem: Problem = args.rules.draft(&judge, args.solution.problem())?;
     problem
         .notices
         .iter()
@@ -235,5 +231,5 @@ fn again_line(args: &StressArgs, seed: u64) -> String {
     let options = (generators.chain(overrides).chain(rounds)).chain([("--seed", seed.to_string())]);
     words.extend(options.flat_map(|(name, value)| again::option(name, &value)));
     words.extend([args.rules.words(), args.machine.words()].concat());
-    again::line("stress", &args.problem, &words)
+    again::line("stress", args.solution.problem(), &words)
 }

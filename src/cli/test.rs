@@ -11,7 +11,7 @@ use super::hints::Attempt;
 use super::judge_args::JudgeArgs;
 use super::min_score::MinScoreArgs;
 use super::progress::Progress;
-use super::rule_args::{OnlyArgs, RuleArgs};
+use super::rule_args::{OnlyArgs, RuleArgs, warn_of};
 use super::shrinking::{Settled, ShrinkArgs};
 use super::solution_args::SolutionArgs;
 use super::watch::Watched;
@@ -40,10 +40,6 @@ Exits with 0 if the solution is accepted, 1 if it is rejected, 2 on wrong usage,
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct TestArgs {
-    /// The problem: a folder of tests, or a package
-    #[arg(short, long, default_value = ".")]
-    problem: PathBuf,
-
     #[command(flatten)]
     solution: SolutionArgs,
 
@@ -108,8 +104,8 @@ pub(super) fn run(args: &TestArgs) -> Outcome {
     if args.watch {
         let watched = Watched {
             judge: &judge,
-            problem_path: &args.problem,
-            load: &|| chosen_tests(args, args.rules.complete(&judge, &args.problem)?),
+            problem_path: args.solution.problem(),
+            load: &|| chosen_tests(args, args.rules.for_solution(&judge, &args.solution)?),
             solution: &args.solution,
         };
         return watched.repeat(|| judge_once(args, &judge));
@@ -125,17 +121,17 @@ fn misplaced(args: &TestArgs) -> Option<String> {
     let names_a_file = || (text(first).split(' ').skip(1)).any(|word| Path::new(word).is_file());
     let (problem, words): (&Path, Vec<String>) = match &args.strays[..] {
         [] if first.exists() || !names_a_file() => return None,
-        [] => (&args.problem, again::option("-c", &text(first))),
+        [] => (args.solution.problem(), again::option("-c", &text(first))),
         [second] if is_problem(second) && !first.is_dir() => (second, vec![text(first)]),
         [second] if is_problem(first) && second.is_file() => (first, vec![text(second)]),
         [second, ..] if ending(second) == "in" => (
-            &args.problem,
+            args.solution.problem(),
             vec![text(first), "--only".into(), text(second)],
         ),
         rest if !first.exists() && first.extension().is_none() => {
             let line: Vec<String> = rest.iter().map(|word| text(word)).collect();
             let line: String = format!("{} {}", text(first), line.join(" "));
-            (&args.problem, again::option("-c", &line))
+            (args.solution.problem(), again::option("-c", &line))
         }
         _ => {
             let advice = "`test` judges one solution at a time, on the problem that -p names; \
@@ -155,7 +151,8 @@ fn chosen_tests(args: &TestArgs, mut problem: Problem) -> Result<Problem, Failur
 }
 
 fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
-    let problem: Problem = chosen_tests(args, args.rules.load(judge, &args.problem)?)?;
+    let problem = chosen_tests(args, args.rules.for_solution(judge, &args.solution)?)?;
+    warn_of(&problem);
     let workshop = (args.shrink).then(|| Workshop::new(judge, &problem, args.machine.jobs()));
     let slot: Option<Slot> =
         (workshop.as_ref()).map_or(Ok(None), |own| args.shrinking.slot(own))?;
@@ -201,6 +198,9 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
         return Err(trouble);
     }
     cache::precompile_later(judge);
+    if let Verdict::WrongAnswer | Verdict::PresentationError = judgement.verdict() {
+        problem.check_settled().map_err(Failure::usage)?;
+    }
     Ok(match judgement.verdict() {
         _ if interrupt::requested() => Exit::Interrupted,
         _ if judgement.has_judge_error() => Exit::JudgeFailed,

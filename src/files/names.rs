@@ -10,7 +10,8 @@ use unicode_normalization::char::is_combining_mark;
 /// What archivers, editors and build tools leave in a folder.
 pub(crate) fn is_clutter(name: &OsStr) -> bool {
     let name: String = name.to_string_lossy().to_lowercase();
-    name.starts_with(['.', '#', '~'])
+    name.starts_with(['.', '~'])
+        || name.starts_with('#') && name.ends_with('#')
         || [".bak", ".orig", ".swp", "~", "zone.identifier"]
             .iter()
             .any(|ending| name.ends_with(ending))

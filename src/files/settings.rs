@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::de::DeserializeOwned;
 
-use super::{MIB, nearest, read_clean};
+use super::names::nearest;
+use super::text::read_clean;
+use super::units::MIB;
 
 const LARGEST: u64 = 4 * MIB;
 
@@ -31,12 +33,9 @@ impl std::error::Error for SettingsError {}
 impl SettingsFile {
     /// Messages call the file `shown`.
     pub fn read(path: &Path, shown: &Path) -> Result<Self, SettingsError> {
-        let cannot = |reason: &dyn Display| {
-            SettingsError(format!("cannot read {}: {reason}", shown.display()))
-        };
-        let bytes: Vec<u8> = read_clean(path, LARGEST).map_err(|error| cannot(&error))?;
-        let text: String =
-            String::from_utf8(bytes).map_err(|_| cannot(&"it is not UTF-8; save it as UTF-8"))?;
+        let bytes = read_clean(path, LARGEST)
+            .map_err(|error| SettingsError(format!("cannot read {}: {error}", shown.display())))?;
+        let text = String::from_utf8_lossy(&bytes).into_owned();
         Ok(Self {
             path: shown.to_owned(),
             text,

@@ -1,5 +1,7 @@
 //! Decides which tests are skipped. It learns results in test order, so `-j` changes nothing.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{Accepts, Group, Member, Problem, Verdict};
@@ -42,7 +44,9 @@ impl Gate {
             groups.extend(group.subgroups().map(|inner| (inner, Some(next))));
             next += 1;
         }
-        let named = |name: &String| groups.iter().position(|(group, _)| group.name == *name);
+        let places = groups.iter().enumerate().rev();
+        let places: HashMap<_, _> = places.map(|(at, (group, _))| (&group.name, at)).collect();
+        let named = |name: &String| places.get(name).copied();
         let node = |(group, parent): &(&Group, Option<usize>)| Node {
             parent: *parent,
             requires: group.requires.iter().filter_map(named).collect(),

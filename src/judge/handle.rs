@@ -7,7 +7,7 @@ use std::path::Path;
 use super::quiet::Quiet;
 use super::{Arena, Entry, Error, Event, Extent, Fault, Judgement, NotRun, Plan};
 use crate::package;
-use crate::problem::{LoadError, Problem, Solution};
+use crate::problem::{Problem, Solution};
 use crate::program::{Builder, Config, SourcePath};
 use crate::sandbox::{Launcher, Sandbox, SandboxError};
 
@@ -161,38 +161,6 @@ impl Judgement {
                 Err(Error::new(Fault::Judge, message))
             }
             Some(NotRun::Refused(_)) | None => Ok(self),
-        }
-    }
-}
-
-impl Problem {
-    /// Fails where judging would pass a submission that has not been tried on everything.
-    pub(crate) fn check_complete(&self) -> Result<(), LoadError> {
-        if let Some(input) = self.unanswered.first() {
-            let more: String = match self.unanswered.len() {
-                1 => String::new(),
-                count => format!(" (nor have {} more)", count - 1),
-            };
-            let stem = input.file_stem().unwrap_or_default().display();
-            let reason =
-                format!("this input has no answer{more}; add {stem}.ans beside it, or remove it");
-            return Err(LoadError::at(&self.shown(input), reason));
-        }
-        if self.tests.is_empty() {
-            let advice = "a test is a pair such as 1.in and 1.ans, here or in tests/; -p names another folder";
-            return Err(LoadError(format!(
-                "there are no tests in {}: {advice}",
-                self.root.display()
-            )));
-        }
-        match self.empty_groups.first() {
-            Some(name) => Err(LoadError::at(
-                &self.path,
-                format_args!(
-                    "the group `{name}` has no tests; put them in tests/secret/{name}/, or list them in its `tests`"
-                ),
-            )),
-            None => Ok(()),
         }
     }
 }

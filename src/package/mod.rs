@@ -9,4 +9,4 @@ mod reading;
 mod search;
 
 pub(crate) use open::open;
-pub(crate) use search::problems_below;
+pub(crate) use search::{is_problem, problem_around, problems_below};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::archive;
 use super::open::{MARKS, is_marked};
 use crate::files::is_clutter;
-use crate::problem::holds_tests;
+use crate::problem::{holds_tests, is_test_folder, resembles_tests};
 
 const DEEPEST: usize = 6;
 
@@ -54,10 +54,39 @@ fn search(folder: &Path, depth: usize) -> Vec<PathBuf> {
         .filter(|child| child.is_dir() || is_zipped_problem(child))
         .collect();
     alphanumeric_sort::sort_path_slice(&mut children);
-    let below = |child: PathBuf| match child {
-        _ if child.is_file() || is_marked(&child) || holds_tests(&child) => vec![child],
-        _ if depth < DEEPEST && !child.is_symlink() => search(&child, depth + 1),
+    let below = |child: &PathBuf| match child {
+        _ if child.is_file() || is_problem(child) => vec![child.clone()],
+        _ if depth < DEEPEST && !child.is_symlink() => search(child, depth + 1),
         _ => Vec::new(),
     };
-    children.into_iter().flat_map(below).collect()
+    let mut found = Vec::from_iter(children.iter().map(below));
+    // Beside problems, a folder whose tests we cannot read is one too, which then fails to open.
+    let beside = (children.iter().zip(&found)).filter(|(child, own)| own.first() == Some(child));
+    let beside = Vec::from_iter(beside.map(|(child, _)| child));
+    let are_plain = beside.iter().any(|it| it.is_dir() && !is_marked(it));
+    for (child, own) in children.iter().zip(&mut found) {
+        if !beside.is_empty() && own.is_empty() && resembles_tests(child, are_plain) {
+            own.push(child.clone());
+        }
+    }
+    found.concat()
+}
+
+/// The nearest folder around a solution that is a problem, short of the current one.
+pub(crate) fn problem_around(solution: &Path) -> Option<&Path> {
+    let here = std::env::current_dir().ok()?;
+    let is_apart = |it: &&Path| it.canonicalize().is_ok_and(|real| !here.starts_with(real));
+    let is_part = |it: &Path| {
+        it.file_name()
+            .is_some_and(|name| is_test_folder(&name.to_string_lossy()))
+    };
+    let folders = solution.ancestors().skip(usize::from(!solution.is_dir()));
+    // Further up than a problem's own solutions lie, a folder may be anything.
+    (folders.take_while(is_apart).take(4))
+        .find(|it| is_marked(it) || !is_part(it) && holds_tests(it))
+}
+
+/// Whether it is a problem itself, rather than a folder of problems or of something else.
+pub(crate) fn is_problem(folder: &Path) -> bool {
+    is_marked(folder) || holds_tests(folder)
 }

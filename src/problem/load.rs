@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 use super::spec::{ELSEWHERE, Spec};
-use super::{Discovered, LoadError, Pattern, Problem, discover};
+use super::{LoadError, Pattern, Problem};
 use crate::files::{SettingsFile, child_named};
 use crate::program::Languages;
 
@@ -17,17 +17,13 @@ pub(crate) const SPEC_FILE: &str = "problem.toml";
 pub(super) struct Reader<'a> {
     pub root: &'a Path,
     pub languages: &'a Languages,
-    file: Option<SettingsFile>,
+    pub file: Option<SettingsFile>,
 }
 
 /// `root` is the real folder, and `path` is what the user called it. There may be no tests yet.
 pub(crate) fn load(path: &Path, root: &Path, languages: &Languages) -> Result<Problem, LoadError> {
     let mut problem = Problem::at(path, root);
     let spec_path: Option<PathBuf> = child_named(root, SPEC_FILE);
-    if let Some(misnamed) = child_named(root, "problem.toml.txt").filter(|_| spec_path.is_none()) {
-        let reason = "an editor has added .txt to this name; rename it to problem.toml";
-        return Err(LoadError::at(&problem.shown(&misnamed), reason));
-    }
     let file: Option<SettingsFile> = spec_path
         .map(|file| SettingsFile::read(&file, &problem.shown(&file)))
         .transpose()?;
@@ -45,35 +41,9 @@ pub(crate) fn load(path: &Path, root: &Path, languages: &Languages) -> Result<Pr
     problem.title = spec.name.clone().filter(|name| !name.trim().is_empty());
     problem.rules = reader.rules(&spec, &mut problem.notices)?;
     reader.add_inputs(&spec, &mut problem)?;
-    let Discovered {
-        folder,
-        mut tests,
-        orphans,
-    } = discover(root)?;
-    if problem.rules.interactor.is_none() {
-        problem.unanswered = tests
-            .extract_if(.., |test| test.answer.is_none())
-            .map(|test| test.input)
-            .collect();
-    }
-    for pattern in &spec.public {
-        let pattern: Pattern = reader.pattern(pattern)?;
-        tests
-            .iter_mut()
-            .for_each(|test| test.is_public |= pattern.matches(&test.name));
-    }
-    (problem.tests_folder, problem.tests, problem.orphans) = (folder, tests, orphans);
-    let of_groups = spec.groups.iter().flat_map(|group| &group.tests);
-    for text in spec.public.iter().chain(of_groups) {
-        let pattern: Pattern = reader.pattern(text)?;
-        // No error, since its tests may be about to be generated.
-        if !problem.tests.iter().any(|test| pattern.matches(&test.name)) {
-            let notice = format!("`{}` in {SPEC_FILE} matches no test", text.get_ref());
-            problem.notices.push(notice);
-        }
-    }
-    problem.scoring = reader.scoring(&spec.groups, &mut problem)?;
     reader.add_solutions(&spec, &mut problem)?;
+    reader.add_tests(&spec, &mut problem)?;
+    reader.add_scoring(&spec, &mut problem)?;
     Ok(problem)
 }
 

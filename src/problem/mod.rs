@@ -1,6 +1,8 @@
 //! The one model of a problem, and how `problem.toml` and a folder of tests become it.
 
 mod bounds;
+mod complete;
+mod diagnostic;
 mod discover;
 mod error;
 mod expectation;
@@ -19,9 +21,14 @@ mod spec_groups;
 mod spec_inputs;
 mod spec_limits;
 mod spec_rules;
+mod spec_tests;
+mod unnamed;
 mod verdict;
 
-pub(crate) use discover::{Discovered, discover, holds_tests, is_searched};
+pub(crate) use diagnostic::Diagnostic;
+pub(crate) use discover::{
+    Discovered, discover, holds_tests, is_searched, is_test_folder, resembles_tests,
+};
 pub(crate) use error::LoadError;
 pub(crate) use expectation::{Expectation, Solution};
 pub(crate) use format::Format;

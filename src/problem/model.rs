@@ -7,7 +7,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::bounds::GroupBounds;
-use super::{Expectation, Generator, Group, Protocol, Recipe, Rules, Solution, Timing, UnmadeTest};
+use super::{
+    Diagnostic, Expectation, Generator, Group, Protocol, Recipe, Rules, Solution, Timing,
+    UnmadeTest,
+};
 use crate::compare::Comparison;
 use crate::program::{CacheEntry, ExtraFile, Secrets, Source, SourcePath};
 use crate::shape::Shape;
@@ -42,6 +45,7 @@ pub struct Problem {
     pub(crate) orphans: Vec<PathBuf>,
     /// Groups that hold no test.
     pub(crate) empty_groups: Vec<String>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
     /// What was skipped or looks mistaken, and changes no verdict.
     pub(crate) notices: Vec<String>,
     /// The same, of what matters only to someone who checks the problem itself.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 use super::load::Reader;
+use super::pattern::NameIndex;
 use super::spec::{ScoreSpec, Spec};
 use super::{Expectation, LoadError, Problem, Solution, Verdict};
 use crate::files::{child_named, ending, is_clutter, nearest};
@@ -128,6 +129,8 @@ impl Reader<'_> {
     fn apply_expectations(&self, spec: &Spec, solutions: &mut [Solution]) -> Result<(), LoadError> {
         let mut tables = Vec::from_iter(&spec.solutions);
         tables.sort_by_key(|(name, _)| name.span().start);
+        let names = Vec::from_iter(solutions.iter().map(|solution| solution.name.clone()));
+        let mut index = NameIndex::new(names.iter().map(String::as_str));
         for (name, wanted) in tables {
             let verdict = |name: &Spanned<String>| {
                 Verdict::named(name.get_ref()).ok_or_else(|| {
@@ -137,18 +140,13 @@ impl Reader<'_> {
             let verdicts: Option<Vec<Verdict>> = (wanted.verdicts.as_ref())
                 .map(|names| names.iter().map(verdict).collect())
                 .transpose()?;
-            let pattern = self.pattern(name)?;
-            if !solutions.is_empty()
-                && !solutions
-                    .iter()
-                    .any(|solution| pattern.matches(&solution.name))
-            {
+            let chosen = index.matching(&self.pattern(name)?);
+            let chosen = chosen.map_err(|reason| self.error(name, reason))?;
+            if !solutions.is_empty() && chosen.is_empty() {
                 return Err(self.no_such_solution(name, solutions));
             }
-            for solution in solutions
-                .iter_mut()
-                .filter(|solution| pattern.matches(&solution.name))
-            {
+            for place in chosen {
+                let solution = &mut solutions[place];
                 if let Some(verdicts) = &verdicts {
                     solution
                         .expectations

@@ -39,6 +39,7 @@ pub(super) struct Spec {
     /// Patterns of the tests whose data an author of a submission may see, beside the samples.
     #[schemars(with = "Vec<String>")]
     pub public: Vec<Spanned<String>>,
+    pub tests: TestsSpec,
     pub limits: LimitsSpec,
     pub checker: CheckerSpec,
     pub interactor: Option<InteractorSpec>,
@@ -60,6 +61,24 @@ pub(super) struct Spec {
 pub(crate) fn schema() -> serde_json::Value {
     let generator = schemars::generate::SchemaSettings::draft07().into_generator();
     generator.into_root_schema_for::<Spec>().to_value()
+}
+
+/// Where the tests are and what they are called, if that cannot be told from the files.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct TestsSpec {
+    /// The only folders to search, where `.` is the problem's own.
+    #[schemars(with = "Vec<String>")]
+    pub folders: Vec<Spanned<String>>,
+    /// The path of an input, with `*` for the test's name, such as `cases/q*.txt`.
+    #[schemars(with = "Option<String>")]
+    pub input: Option<Spanned<String>>,
+    /// The path of its answer, such as `cases/r*.txt`.
+    #[schemars(with = "Option<String>")]
+    pub answer: Option<Spanned<String>>,
+    /// Patterns of files and folders that only look like tests, checkers or interactors.
+    #[schemars(with = "Vec<String>")]
+    pub ignore: Vec<Spanned<String>>,
 }
 
 /// How an output is judged: by comparison with the answer, or by a program.
@@ -103,6 +122,21 @@ pub(super) struct CheckerSpec {
 }
 
 impl CheckerSpec {
+    /// Whether a key says how to compare.
+    pub fn compares(&self) -> bool {
+        let tolerances = [
+            &self.tolerance,
+            &self.absolute_tolerance,
+            &self.relative_tolerance,
+        ];
+        self.mode.is_some() || self.ignore_case || tolerances.iter().any(|it| it.is_some())
+    }
+
+    /// Whether a key says how an output is judged.
+    pub fn says_how(&self) -> bool {
+        self.program.is_some() || self.compares()
+    }
+
     /// The place of a value that means something only beside `program`.
     pub fn key_of_a_program(&self) -> Option<Range<usize>> {
         (self.protocol.as_ref().map(Spanned::span))

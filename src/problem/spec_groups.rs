@@ -1,81 +1,56 @@
-//! Turns `[[groups]]` into a problem's scoring.
+//! Turns `public` and `[[groups]]` into a problem's scoring.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use toml::Spanned;
 
 use super::bounds::GroupBounds;
 use super::discover::is_sample;
-use super::load::Reader;
-use super::spec::{GroupSpec, Scoring};
+use super::load::{Reader, SPEC_FILE};
+use super::pattern::NameIndex;
+use super::spec::{GroupSpec, Scoring, Spec};
 use super::{Combine, Group, LoadError, Member, Pattern, Problem, Test};
 use crate::files::nearest;
-use crate::shape::Shape;
 
 /// A group that `requires` may name without its being declared.
 const SAMPLES: &str = "sample";
+const MOST_GROUPS: usize = 10_000;
 
 impl Reader<'_> {
-    pub(super) fn scoring(
-        &self,
-        specs: &[GroupSpec],
-        problem: &mut Problem,
-    ) -> Result<Group, LoadError> {
-        if specs.is_empty() {
-            return Ok(Group::of_equal_tests(problem.tests.len()));
+    pub(super) fn add_scoring(&self, spec: &Spec, problem: &mut Problem) -> Result<(), LoadError> {
+        if let Some(excess) = spec.groups.get(MOST_GROUPS) {
+            let reason = format_args!("a problem may have {MOST_GROUPS} groups at most");
+            return Err(self.error(&excess.name, reason));
         }
-        self.order_by_group(specs, &mut problem.tests)?;
-        let tests: &[Test] = &problem.tests;
-        let mut groups: Vec<Group> = Vec::new();
-        let mut counted: BTreeSet<usize> = BTreeSet::new();
-        for spec in specs {
-            let name: &String = spec.name.get_ref();
-            if name.is_empty() || groups.iter().any(|group| group.name == *name) {
+        let mut members = self.choose_tests(spec, problem)?;
+        if spec.groups.is_empty() {
+            problem.scoring = Group::of_equal_tests(problem.tests.len());
+            return Ok(());
+        }
+        order_by_group(&mut members, &mut problem.tests);
+        let counted: HashSet<_> = members.iter().flatten().copied().collect();
+        let mut groups = Vec::new();
+        let mut names = BTreeSet::new();
+        for (spec, chosen) in spec.groups.iter().zip(members) {
+            for required in &spec.requires {
+                if required.get_ref() == SAMPLES && names.insert(SAMPLES) {
+                    groups.insert(0, samples(&problem.tests));
+                }
+                self.check_declared(required, &names)?;
+            }
+            if spec.name.get_ref().is_empty() || !names.insert(spec.name.get_ref()) {
                 return Err(self.error(&spec.name, "give each group a name of its own"));
             }
-            let points: f64 = *spec.points.get_ref();
-            if !(0.0..=1e9).contains(&points) {
-                return Err(self.error(&spec.points, "write points from 0 to 1e9"));
-            }
-            for required in &spec.requires {
-                self.require(required, &mut groups, tests)?;
-            }
-            problem
-                .group_bounds
-                .extend(self.bounds(spec, problem.shape())?);
-            let chosen: BTreeSet<usize> = self.members(spec, tests)?;
             if chosen.is_empty() {
                 // Its tests may be about to be generated, so this must not stop the loading.
-                problem.empty_groups.push(name.clone());
+                problem.empty_groups.push(spec.name.get_ref().clone());
             }
-            counted.extend(&chosen);
-            let (combine, each): (Combine, f64) = match spec.scoring {
-                Scoring::AllOrNothing => (Combine::AllOrNothing(points), points),
-                Scoring::Sum => (Combine::Sum, points / chosen.len() as f64),
-                Scoring::Min => (Combine::Min, points),
-            };
-            groups.push(Group {
-                name: name.clone(),
-                members: chosen
-                    .into_iter()
-                    .map(|index| Member::test(index, each))
-                    .collect(),
-                stops_at_failure: combine != Combine::Sum,
-                requires: spec
-                    .requires
-                    .iter()
-                    .map(|name| name.get_ref().clone())
-                    .collect(),
-                combine,
-                ..Group::default()
-            });
+            groups.push(self.group(spec, chosen)?);
         }
-        let mut loose = tests
-            .iter()
-            .enumerate()
+        let mut loose = (problem.tests.iter().enumerate())
             .filter(|(index, test)| !test.is_public && !counted.contains(index));
         if let Some((_, first)) = loose.next() {
-            let more: String = match loose.count() {
+            let more = match loose.count() {
                 0 => "is".into(),
                 count => format!("and {count} more are"),
             };
@@ -84,94 +59,121 @@ impl Reader<'_> {
                 first.name
             ));
         }
-        Ok(Group {
+        problem.scoring = Group {
             members: groups.into_iter().map(Member::Group).collect(),
+            ..Group::default()
+        };
+        Ok(())
+    }
+
+    /// Marks the public tests, adds the groups' bounds, and returns each group's tests.
+    fn choose_tests(
+        &self,
+        spec: &Spec,
+        problem: &mut Problem,
+    ) -> Result<Vec<Vec<usize>>, LoadError> {
+        let mut index = NameIndex::new(problem.tests.iter().map(|test| test.name.as_str()));
+        let mut choose = |texts: &[Spanned<String>], folder: Option<&Spanned<String>>| {
+            let (mut patterns, mut chosen) = (Vec::new(), Vec::new());
+            for text in texts.iter().chain(folder.filter(|_| texts.is_empty())) {
+                let pattern = match texts {
+                    [] => Pattern::Folder(text.get_ref().clone()),
+                    _ => self.pattern(text)?,
+                };
+                let found = (index.matching(&pattern)).map_err(|why| self.error(text, why))?;
+                // No error, since its tests may be about to be generated.
+                if found.is_empty() && !texts.is_empty() {
+                    let notice = format!("`{}` in {SPEC_FILE} matches no test", text.get_ref());
+                    problem.notices.push(notice);
+                }
+                chosen.extend(found);
+                patterns.push(pattern);
+            }
+            chosen.sort_unstable();
+            chosen.dedup();
+            Ok::<_, LoadError>((patterns, chosen))
+        };
+        let (_, public) = choose(&spec.public, None)?;
+        let mut members = Vec::new();
+        for group in &spec.groups {
+            let (tests, chosen) = choose(&group.tests, Some(&group.name))?;
+            members.push(chosen);
+            let Some(text) = &group.bounds else { continue };
+            let format = (problem.rules.format.as_ref())
+                .ok_or_else(|| self.error(text, "this needs a `format` under [input]"))?;
+            problem.group_bounds.push(GroupBounds {
+                group: group.name.get_ref().clone(),
+                tests,
+                bounds: self.parsed(text, |text| format.input.bounds(text))?,
+            });
+        }
+        (public.into_iter()).for_each(|index| problem.tests[index].is_public = true);
+        Ok(members)
+    }
+
+    fn group(&self, spec: &GroupSpec, chosen: Vec<usize>) -> Result<Group, LoadError> {
+        let points = *spec.points.get_ref();
+        if !(0.0..=1e9).contains(&points) {
+            return Err(self.error(&spec.points, "write points from 0 to 1e9"));
+        }
+        let (combine, each) = match spec.scoring {
+            Scoring::AllOrNothing => (Combine::AllOrNothing(points), points),
+            Scoring::Sum => (Combine::Sum, points / chosen.len() as f64),
+            Scoring::Min => (Combine::Min, points),
+        };
+        let requires = spec.requires.iter().map(|name| name.get_ref().clone());
+        Ok(Group {
+            name: spec.name.get_ref().clone(),
+            members: (chosen.into_iter().map(|index| Member::test(index, each))).collect(),
+            stops_at_failure: combine != Combine::Sum,
+            requires: requires.collect(),
+            combine,
             ..Group::default()
         })
     }
 
-    /// A group can be skipped only if it runs after those that it requires.
-    fn order_by_group(&self, specs: &[GroupSpec], tests: &mut Vec<Test>) -> Result<(), LoadError> {
-        let rank = |test: &Test| if is_sample(&test.name) { 0 } else { usize::MAX };
-        let mut ranks: Vec<usize> = tests.iter().map(rank).collect();
-        for (number, spec) in (1..).zip(specs) {
-            for index in self.members(spec, tests)? {
-                ranks[index] = ranks[index].min(number);
-            }
-        }
-        let mut ranked: Vec<(usize, Test)> = ranks.into_iter().zip(tests.drain(..)).collect();
-        ranked.sort_by_key(|(rank, _)| *rank);
-        tests.extend(ranked.into_iter().map(|(_, test)| test));
-        Ok(())
-    }
-
-    fn require(
+    fn check_declared(
         &self,
         name: &Spanned<String>,
-        earlier: &mut Vec<Group>,
-        tests: &[Test],
+        earlier: &BTreeSet<&str>,
     ) -> Result<(), LoadError> {
-        if earlier.iter().any(|group| group.name == *name.get_ref()) {
+        if earlier.contains(name.get_ref().as_str()) {
             return Ok(());
         }
-        if name.get_ref() != SAMPLES {
-            let meant = nearest(
-                name.get_ref(),
-                earlier.iter().map(|group| group.name.as_str()),
-            );
-            let advice = meant.map_or("declare it above this one".into(), |meant| {
-                format!("did you mean `{meant}`?")
-            });
-            return Err(self.error(
-                name,
-                format_args!("no earlier group has this name; {advice}"),
-            ));
-        }
-        let samples = (0..tests.len()).filter(|index| is_sample(&tests[*index].name));
-        earlier.insert(
-            0,
-            Group {
-                name: SAMPLES.into(),
-                members: samples.map(|index| Member::test(index, 0.0)).collect(),
-                ..Group::default()
-            },
-        );
-        Ok(())
-    }
-
-    fn members(&self, spec: &GroupSpec, tests: &[Test]) -> Result<BTreeSet<usize>, LoadError> {
-        let patterns: Vec<Pattern> = self.patterns(spec)?;
-        let is_member = |index: &usize| patterns.iter().any(|it| it.matches(&tests[*index].name));
-        Ok((0..tests.len()).filter(is_member).collect())
-    }
-
-    fn patterns(&self, spec: &GroupSpec) -> Result<Vec<Pattern>, LoadError> {
-        let own_folder = Spanned::new(
-            spec.name.span(),
-            format!("**/{}/**", globset::escape(spec.name.get_ref())),
-        );
-        let patterns: &[Spanned<String>] = if spec.tests.is_empty() {
-            &[own_folder]
-        } else {
-            &spec.tests
+        let advice = match nearest(name.get_ref(), earlier.iter().copied()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => "declare it above this one".into(),
         };
-        patterns.iter().map(|text| self.pattern(text)).collect()
+        let reason = format_args!("no earlier group has this name; {advice}");
+        Err(self.error(name, reason))
     }
+}
 
-    fn bounds(
-        &self,
-        spec: &GroupSpec,
-        shape: Option<&Shape>,
-    ) -> Result<Option<GroupBounds>, LoadError> {
-        let Some(text) = &spec.bounds else {
-            return Ok(None);
-        };
-        let shape: &Shape =
-            shape.ok_or_else(|| self.error(text, "this needs a `format` under [input]"))?;
-        Ok(Some(GroupBounds {
-            group: spec.name.get_ref().clone(),
-            tests: self.patterns(spec)?,
-            bounds: self.parsed(text, |text| shape.bounds(text))?,
-        }))
+fn samples(tests: &[Test]) -> Group {
+    let samples = (0..tests.len()).filter(|index| is_sample(&tests[*index].name));
+    Group {
+        name: SAMPLES.into(),
+        members: samples.map(|index| Member::test(index, 0.0)).collect(),
+        ..Group::default()
+    }
+}
+
+/// A group can be skipped only if it runs after those that it requires.
+fn order_by_group(members: &mut [Vec<usize>], tests: &mut Vec<Test>) {
+    let rank = |test: &Test| if is_sample(&test.name) { 0 } else { usize::MAX };
+    let mut ranks = Vec::from_iter(tests.iter().map(rank));
+    for (number, chosen) in (1..).zip(&*members) {
+        (chosen.iter()).for_each(|index| ranks[*index] = ranks[*index].min(number));
+    }
+    let mut ranked = Vec::from_iter(tests.drain(..).enumerate());
+    ranked.sort_by_key(|(old, _)| ranks[*old]);
+    let mut places = vec![0; ranked.len()];
+    for (old, test) in ranked {
+        places[old] = tests.len();
+        tests.push(test);
+    }
+    for chosen in members {
+        chosen.iter_mut().for_each(|index| *index = places[*index]);
+        chosen.sort_unstable();
     }
 }

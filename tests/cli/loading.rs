@@ -150,9 +150,54 @@ fn mistakes_in_the_spec_are_shown_at_their_line() {
 #[test]
 fn a_spec_that_an_editor_renamed_is_not_ignored() {
     let work = Workspace::with_sums();
-    std::fs::rename(work.path("problem.toml"), work.path("problem.toml.txt")).unwrap();
-    let ran = work.run(&["test", "sum.sh"]);
-    ran.exits(2).says("rename it to problem.toml");
+    let mut last = "problem.toml";
+    for name in [
+        "problem.toml.txt",
+        "problem (1).toml",
+        "problems.toml",
+        "tests/problem.toml",
+    ] {
+        std::fs::rename(work.path(last), work.path(name)).unwrap();
+        let ran = work.run(&["test", "sum.sh"]);
+        ran.exits(2).says(name).says("rename it to problem.toml");
+        last = name;
+    }
+}
+
+#[test]
+fn a_part_of_a_problem_is_not_judged_without_its_rules() {
+    let work = Workspace::with_sums();
+    for part in ["tests", "tests/secret"] {
+        let ran = work.run(&["test", "sum.sh", "-p", part]);
+        ran.exits(2).says("limits and checker would be left out");
+    }
+}
+
+#[test]
+fn a_spec_in_a_legacy_encoding_is_read() {
+    let work = Workspace::with_sums();
+    work.write("problem.toml", b"# caf\xe9\n[limits]\ntime = 7\n");
+    work.run(&["test", "sum.sh"]).exits(0).says("7 s");
+}
+
+#[test]
+fn a_huge_pattern_is_refused_wherever_it_is_given() {
+    let work = Workspace::with_sums();
+    let ran = work.run(&["test", "sum.sh", "--only", &"*a".repeat(50_000)]);
+    ran.exits(2).says("1000 bytes at most");
+    let nested = "{a,".repeat(240) + &"}".repeat(240);
+    work.run(&["test", "sum.sh", "--only", &nested]).exits(2);
+    for spec in [
+        "public = ['GLOB']",
+        "[[groups]]\nname = 'a'\npoints = 1\ntests = ['GLOB']",
+        "[solutions.'GLOB']",
+        "[tests]\nignore = ['GLOB']",
+        "[tests]\ninput = 'GLOB'",
+    ] {
+        work.write("problem.toml", spec.replace("GLOB", &"*a".repeat(200_000)));
+        let ran = work.run(&["test", "sum.sh"]).exits(2);
+        assert!(ran.says("1000 bytes at most").err.len() < 1000);
+    }
 }
 
 #[test]

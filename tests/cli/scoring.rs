@@ -74,3 +74,22 @@ fn mistakes_in_groups_are_named() {
             .says(words);
     }
 }
+
+#[test]
+fn a_long_chain_of_groups_is_judged_and_a_longer_one_refused() {
+    let work = Workspace::with_sums();
+    let chain = |count: usize| {
+        let group = |at: usize| {
+            let last = if at == 0 {
+                "sample".into()
+            } else {
+                format!("g{}", at - 1)
+            };
+            format!("[[groups]]\nname='g{at}'\npoints=1\ntests=['secret']\nrequires=['{last}']\n")
+        };
+        work.write("problem.toml", (0..count).map(group).collect::<String>());
+        work.run(&["test", "sum.sh", "--json"])
+    };
+    assert_eq!(chain(10_000).exits(0).first_submission()["score"], 10_000);
+    chain(40_000).exits(2).says("10000 groups at most");
+}
