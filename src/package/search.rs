@@ -1,11 +1,13 @@
 //! Finds every problem below a folder.
 
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::archive;
 use super::open::{MARKS, is_marked};
 use crate::files::is_clutter;
-use crate::problem::{holds_tests, is_test_folder, resembles_tests};
+use crate::problem::{are_plain_tests, holds_tests, is_test_folder, resembles_tests};
 
 const DEEPEST: usize = 6;
 
@@ -24,7 +26,7 @@ pub(crate) fn problems_below(path: &Path) -> Vec<PathBuf> {
     if !path.is_dir() || is_marked(path) {
         return vec![path.to_owned()];
     }
-    let found: Vec<PathBuf> = search(path, 1);
+    let found = search(path, 1);
     // A project's own `tests` folder does not make the project a problem.
     if found.is_empty() || !found.iter().any(|folder| is_marked(folder)) && holds_tests(path) {
         return vec![path.to_owned()];
@@ -41,7 +43,13 @@ pub(crate) fn problems_below(path: &Path) -> Vec<PathBuf> {
 fn is_zipped_problem(path: &Path) -> bool {
     archive::is_archive(path)
         && !path.with_extension("").is_dir()
-        && archive::holds_any(path, &MARKS)
+        && (archive::holds_any(path, &MARKS) || holds_plain_tests(path))
+}
+
+fn holds_plain_tests(archive: &Path) -> bool {
+    let zip = File::open(archive).map(|file| zip::ZipArchive::new(BufReader::new(file)));
+    let Ok(Ok(zip)) = zip else { return false };
+    are_plain_tests(zip.file_names().flatten().map(String::from))
 }
 
 fn search(folder: &Path, depth: usize) -> Vec<PathBuf> {

@@ -27,7 +27,8 @@ mod verdict;
 
 pub(crate) use diagnostic::Diagnostic;
 pub(crate) use discover::{
-    Discovered, discover, holds_tests, is_searched, is_test_folder, resembles_tests,
+    Discovered, are_plain_tests, discover, holds_tests, is_searched, is_test_folder,
+    resembles_tests,
 };
 pub(crate) use error::LoadError;
 pub(crate) use expectation::{Expectation, Solution};

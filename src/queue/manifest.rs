@@ -93,6 +93,7 @@ impl Manifest {
             unanswered: _,
             orphans: _,
             empty_groups: _,
+            diagnostics: _,
             notices: _,
             notes: _,
             skipped_validators: _,

@@ -195,7 +195,7 @@ fn names_that_we_do_not_know_are_pointed_at_and_can_be_described() {
     work.write("problem.toml", spec).pair("tests/2", "1 1", "2");
     assert_eq!(sorted_names(&work, &[]), ["1", "2"]);
     work.write("cases/q3.txt", "");
-    work.judge_script("", &[])
+    work.judge_script("true", &[])
         .exits(2)
         .says("q3.txt: this input has no answer");
     for (spec, said) in [
@@ -205,7 +205,7 @@ fn names_that_we_do_not_know_are_pointed_at_and_can_be_described() {
         ("folders = ['lost']", "problem.toml:2"),
     ] {
         work.write("problem.toml", format!("[tests]\n{spec}"));
-        work.judge_script("", &[]).exits(2).says(said);
+        work.judge_script("true", &[]).exits(2).says(said);
     }
 }
 
@@ -285,7 +285,9 @@ fn a_checker_that_nothing_names_stops_every_verdict_that_it_could_change() {
         work.judge_script("echo 4", &["--compare", "tokens"])
             .exits(1);
         assert_eq!(
-            work.judge_script("", &["--checker", "yes.sh"]).exits(0).err,
+            work.judge_script("true", &["--checker", "yes.sh"])
+                .exits(0)
+                .err,
             ""
         );
         work.write("problem.toml", "[checker]\nmode = 'tokens'");
@@ -319,8 +321,16 @@ fn a_zip_gives_its_folders_results() {
     }
     work.zip_folder("homework.zip", &example("function/solutions"), "");
     let all = work.run(&["verify", "--json"]).exits(0).json();
-    // A search looks only one folder down into a zip.
-    assert_eq!(all["problems"].as_array().unwrap().len(), 3);
+    assert_eq!(all["problems"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_zip_of_plain_tests_is_one_of_a_folders_problems() {
+    let work = Workspace::new();
+    work.pair("ps/a/1", "1 2", "3").pair("b/1", "1 2", "3");
+    work.zip_folder("ps/b.zip", work.path("b").to_str().unwrap(), "");
+    let all = work.run(&["verify", "--json", "ps"]).json();
+    assert_eq!(all["problems"][1]["problem"], "b");
 }
 
 #[test]

@@ -10,4 +10,6 @@ pub(super) use layout::{Layout, NamePattern};
 pub(super) use naming::is_sample;
 pub(crate) use naming::is_test_folder;
 pub(super) use search::discover_in;
-pub(crate) use search::{Discovered, discover, holds_tests, is_searched, resembles_tests};
+pub(crate) use search::{
+    Discovered, are_plain_tests, discover, holds_tests, is_searched, resembles_tests,
+};

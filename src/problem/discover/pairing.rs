@@ -114,7 +114,7 @@ impl Paired {
     }
 
     /// One for each of `rest`. Where a test `is_expected`, a lone `big.in` is surely one.
-    pub fn leftovers(&self, is_expected: bool) -> Vec<Leftover> {
+    pub fn leftovers(&self, is_expected: bool, is_test_folder: bool) -> Vec<Leftover> {
         if self.rest.is_empty() {
             return Vec::new();
         }
@@ -143,17 +143,19 @@ impl Paired {
             let extends_a_test =
                 (path.match_indices('.')).any(|(at, _)| stems.contains(&path[..at]));
             let is_number = split_folder(path).1.bytes().all(|it| it.is_ascii_digit());
-            let is_answer = role.is_some_and(|role| role != Role::Input);
+            let is_output = role == Some(Role::Output);
             match role {
                 _ if input_forms.contains(&form) => input(),
                 _ if answer_forms.contains(&form) => Leftover::Answer,
                 Some(Role::Input) if naming::is_bare(path) && is_alone && is_expected => input(),
-                _ if naming::is_bare(path) || is_answer && extends_a_test => Leftover::Scratch,
+                _ if naming::is_bare(path) || is_output && extends_a_test => Leftover::Scratch,
                 Some(Role::Input) if is_expected && is_marked => input(),
                 None if is_expected && is_alone && is_number => input(),
                 Some(Role::Answer) if is_expected && is_marked && !is_alone => Leftover::Answer,
                 Some(Role::Output) if !is_alone && tests_in.contains_key(folder) => {
-                    if is_expected && (naming::is_numbered(path) || !folder.is_empty()) {
+                    if is_expected
+                        && (naming::is_numbered(path) || is_test_folder || !folder.is_empty())
+                    {
                         Leftover::Answer
                     } else {
                         Leftover::Unknown
@@ -171,7 +173,7 @@ impl Paired {
     /// Whether there are inputs, with answers or without.
     pub fn has_inputs(&self) -> bool {
         !self.pairs.is_empty()
-            || (self.leftovers(true).iter()).any(|it| matches!(it, Leftover::Input(_)))
+            || (self.leftovers(true, false).iter()).any(|it| matches!(it, Leftover::Input(_)))
     }
 }
 

@@ -280,7 +280,7 @@ impl Search<'_> {
         let is_expected = self.found.tests.is_empty()
             || self.layout.is_interactive
             || is_test_folder && has_pairs;
-        let leftovers = paired.leftovers(is_expected);
+        let leftovers = paired.leftovers(is_expected, is_test_folder);
         paired.pairs.into_iter().for_each(|pair| self.add(pair));
         let mut likenesses: HashMap<String, PathBuf> = HashMap::new();
         for (file, leftover) in paired.rest.into_iter().zip(leftovers) {
@@ -354,6 +354,9 @@ impl Search<'_> {
         });
         let (count, folder) = (self.found.tests.len(), self.found.folder.display());
         tracing::info!("found {count} tests, starting in {folder}");
+        for path in &self.others {
+            tracing::info!("{} is not taken for a test", path.display());
+        }
         if count == 0 {
             (self.diagnostics).retain(|it| !matches!(it, Diagnostic::UnknownPair(..)));
             let mut closest = [self.unused, self.others].concat();
@@ -391,6 +394,19 @@ pub(crate) fn holds_tests(folder: &Path) -> bool {
                 has_tests(part, if is_part(name) { DEEPEST } else { 1 })
                     && usual_folders(part).is_empty()
             })
+}
+
+/// Whether the files of an archive are tests, rather than people's work that may include some.
+pub(crate) fn are_plain_tests(names: impl Iterator<Item = String>) -> bool {
+    let files = Vec::from_iter(names.map(|name| File {
+        name,
+        path: PathBuf::new(),
+    }));
+    let sources = files
+        .iter()
+        .filter(|it| naming::is_source(&it.name))
+        .count();
+    Paired::of(files).is_ok_and(|paired| paired.pairs.len() > sources)
 }
 
 /// Whether a folder with no tests that we can read was probably meant to have some. Among
