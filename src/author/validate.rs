@@ -12,7 +12,6 @@ use crate::program::{BuildError, Program, Session, create_inside, input_file};
 use crate::sandbox::{Ending, SandboxError};
 use crate::shape::{Coverage, Invalid};
 
-const KATTIS_VALID: i32 = 42;
 const MOST_STDOUT_READ: u64 = 16 * 1024;
 /// Bytes kept on each side of a fault's column.
 const CONTEXT: usize = 40;
@@ -144,17 +143,18 @@ fn ask(
     settings: &TestSettings,
 ) -> Result<Option<String>, Error> {
     let (facts, stdout) = run(validator, session, input, settings)?;
-    let is_valid: bool = match (
-        cause_of(&facts, session.limits, program),
-        validator.protocol,
-    ) {
-        (None, protocol) => protocol != Some(Protocol::Kattis),
-        (Some(Cause::Crash(Ending::Exited(KATTIS_VALID))), protocol) => {
-            protocol != Some(Protocol::Testlib)
-        }
+    let accepts = |code: i32| {
+        let mut allowed = Protocol::ALL
+            .into_iter()
+            .filter(|it| validator.protocol.is_none_or(|own| own == *it));
+        allowed.any(|protocol| protocol.convention().valid_input_code == code)
+    };
+    let is_valid = match cause_of(&facts, session.limits, program) {
+        None => accepts(0),
+        Some(Cause::Crash(Ending::Exited(code))) => accepts(code),
         // A failed assertion is how many validators say no.
-        (Some(Cause::Crash(_)), _) => false,
-        (Some(cause), _) => {
+        Some(Cause::Crash(_)) => false,
+        Some(cause) => {
             let (name, mishap) = (&validator.name, mishap(&cause, session.limits));
             return Err(Error::new(
                 Fault::Judge,

@@ -61,12 +61,10 @@ pub(super) struct OnlyArgs {
 }
 
 fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
-    PossibleValuesParser::new(["testlib", "kattis"]).map(|name| {
-        if name.eq_ignore_ascii_case("kattis") {
-            Protocol::Kattis
-        } else {
-            Protocol::Testlib
-        }
+    let names = Protocol::ALL.map(|protocol| protocol.convention().name);
+    PossibleValuesParser::new(names).map(|name| {
+        let is_named = |it: &Protocol| name.eq_ignore_ascii_case(it.convention().name);
+        Protocol::ALL.into_iter().find(is_named).unwrap_or_default()
     })
 }
 
@@ -221,8 +219,7 @@ impl RuleArgs {
             ),
             (
                 "--protocol",
-                self.protocol
-                    .map(|protocol| format!("{protocol:?}").to_lowercase()),
+                self.protocol.map(|protocol| protocol.to_string()),
             ),
         ];
         let given = options

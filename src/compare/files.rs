@@ -1,22 +1,11 @@
 //! The two files of a comparison, which can be read from the start any number of times.
 
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, Read, Seek};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
+use super::clean::decoded;
 use super::source::Source;
 use super::walk::Walk;
 use super::{Comparison, Mode, Side};
-
-/// Drops a byte-order mark and turns UTF-16 with a mark into UTF-8. Other bytes pass untouched.
-pub(crate) fn decoded(reader: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        // Buffered, or looking for the mark would be a system call of its own.
-        .build_with_buffer(BufReader::with_capacity(4096, reader), [0; 256])
-        .expect("the buffer holds a character")
-}
 
 pub(super) trait Rewindable: Read + Seek {}
 

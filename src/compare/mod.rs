@@ -5,6 +5,7 @@
 //! `explain` reads the files again, and only after a failure.
 
 mod check;
+mod clean;
 mod comparison;
 mod explain;
 mod files;
@@ -16,8 +17,8 @@ mod tests;
 mod walk;
 
 pub(crate) use check::{compare, compare_saved};
+pub(crate) use clean::decoded;
 pub(crate) use comparison::{Comparison, Mode, check_tolerance};
-pub(crate) use files::decoded;
 pub(crate) use mismatch::{
     Count, Diagnosis, Excerpt, Layout, Line, Mismatch, NumberFault, Row, Side, Totals,
 };

@@ -338,11 +338,24 @@ fn naive_verdict(expected: &str, actual: &str, comparison: &Comparison) -> &'sta
             Mode::Exact => shape,
         }
     };
-    if layout(expected) == layout(actual) {
+    if layout(&as_read(expected, comparison)) == layout(actual) {
         "AC"
     } else {
         "PE"
     }
+}
+
+/// An answer with LF for each CR that ends a line by itself.
+fn as_read(answer: &str, comparison: &Comparison) -> String {
+    let ending = |(at, c): (usize, char)| match c {
+        '\r' if comparison.mode != Mode::Exact
+            && !answer[at..].trim_start_matches('\r').starts_with('\n') =>
+        {
+            '\n'
+        }
+        other => other,
+    };
+    answer.char_indices().map(ending).collect()
 }
 
 /// Two texts that are mostly alike, since two random ones would nearly always differ at once.
@@ -430,6 +443,7 @@ proptest! {
 
     #[test]
     fn a_mismatch_describes_the_files((expected, actual) in similar_texts(), comparison in comparisons()) {
+        let expected = as_read(&expected, &comparison);
         let Some(found) = mismatch(&expected, &actual, &comparison) else {
             return Ok(());
         };

@@ -7,32 +7,26 @@ use std::path::Path;
 use super::Size;
 use crate::compare::decoded;
 
-/// Copies text with no byte-order mark, as UTF-8, and with LF for CRLF.
+/// Copies text with no byte-order mark, as UTF-8, and with LF for CRLF and for CR.
 pub(crate) fn copy_clean(from: impl Read, to: &mut impl Write) -> io::Result<()> {
     let mut from = decoded(from);
-    let mut buffer = [0u8; 32 * 1024];
-    let mut clean: Vec<u8> = Vec::new();
-    // A CR at the end of one reading waits for the next.
-    let mut held: usize = 0;
+    let mut buffer = [0; 32 * 1024];
+    let mut clean = Vec::new();
     loop {
-        let count: usize = match from.read(&mut buffer[held..]) {
-            Ok(0) => return to.write_all(&buffer[..held]),
+        let chunk = match from.read(&mut buffer) {
+            Ok(0) => return Ok(()),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-            other => held + other?,
+            other => &buffer[..other?],
         };
-        held = usize::from(buffer[count - 1] == b'\r');
-        let chunk: &[u8] = &buffer[..count - held];
-        let mut start: usize = 0;
+        let mut start = 0;
         clean.clear();
+        // Each CR that is left comes before an LF.
         for at in memchr::memchr_iter(b'\r', chunk) {
-            if chunk.get(at + 1) == Some(&b'\n') {
-                clean.extend_from_slice(&chunk[start..at]);
-                start = at + 1;
-            }
+            clean.extend_from_slice(&chunk[start..at]);
+            start = at + 1;
         }
         to.write_all(&clean)?;
         to.write_all(&chunk[start..])?;
-        buffer[0] = b'\r';
     }
 }
 
@@ -70,11 +64,12 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn only_returns_before_line_feeds_go(text in "[a\r\n]{0,40}", cut in 0usize..40) {
+        fn every_line_ending_becomes_a_line_feed(text in "(a|\r|\n|\r\n){0,40}", cut in 0usize..40) {
             let (first, second) = text.as_bytes().split_at(cut.min(text.len()));
             let mut clean = Vec::new();
             copy_clean(first.chain(second), &mut clean).unwrap();
-            prop_assert_eq!(clean, text.replace("\r\n", "\n").into_bytes());
+            let ending = regex::Regex::new("\r*\n|\r").unwrap();
+            prop_assert_eq!(clean, ending.replace_all(&text, "\n").into_owned().into_bytes());
         }
     }
 }

@@ -19,6 +19,7 @@ pub(crate) enum Cause {
         name: String,
         used_stdout: bool,
     },
+    /// With exit code 0, a thread died and the output was not accepted.
     Crash(Ending),
     CpuTime,
     WallTime,
@@ -26,6 +27,8 @@ pub(crate) enum Cause {
     Deadlock,
     /// The dialogue was still going when the interactor's time ran out.
     EndlessDialogue,
+    /// The solution would not read what the interactor had sent.
+    UnreadReplies,
     Memory,
     /// The runtime or the kernel refused memory, of this size if known.
     Allocation(Option<u64>),
@@ -43,9 +46,11 @@ impl Cause {
             Self::Rejected { layout_only: true } => Verdict::PresentationError,
             Self::Rejected { .. } | Self::NoOutputFile { .. } => Verdict::WrongAnswer,
             Self::Crash(_) | Self::Tasks => Verdict::RuntimeError,
-            Self::CpuTime | Self::WallTime | Self::Deadlock | Self::EndlessDialogue => {
-                Verdict::TimeLimitExceeded
-            }
+            Self::CpuTime
+            | Self::WallTime
+            | Self::Deadlock
+            | Self::EndlessDialogue
+            | Self::UnreadReplies => Verdict::TimeLimitExceeded,
             Self::Memory | Self::Allocation(_) | Self::ScratchFiles => Verdict::MemoryLimitExceeded,
             Self::Output => Verdict::OutputLimitExceeded,
             Self::Judge(_) => Verdict::JudgeError,
@@ -54,9 +59,10 @@ impl Cause {
 }
 
 pub(crate) fn verdict_of(mismatch: &Mismatch) -> Verdict {
-    match mismatch.layout_only {
-        true => Verdict::PresentationError,
-        false => Verdict::WrongAnswer,
+    if mismatch.layout_only {
+        Verdict::PresentationError
+    } else {
+        Verdict::WrongAnswer
     }
 }
 

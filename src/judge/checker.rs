@@ -1,28 +1,33 @@
 //! Runs a checker or an interactor: hands it its files and collects its answer.
 
-use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::fs::File;
+use std::io::{self, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::judgement::Credit;
-use super::protocol::{self, Feedback, Ruling};
+use super::feedback::Feedback;
+use super::protocol::Ruling;
+use super::thread_crash::thread_crash;
 use super::trial::start_of;
 use super::{Cause, Trial, cause_of, mishap};
-use crate::files::MIB;
-use crate::problem::{JudgeProgram, Protocol};
-use crate::program::{Program, Session, create_inside, input_file};
-use crate::sandbox::{Ending, Facts, SandboxError, ScratchFolder};
+use crate::problem::{Argument, JudgeProgram, Reply};
+use crate::program::{Bundle, Program, Session, create_inside, input_file};
+use crate::sandbox::{Captured, Ending, Facts, SandboxError, ScratchFolder, memory_file};
 
-const FEEDBACK: &str = "feedback";
-const MOST_FEEDBACK_FILES: usize = 100;
-const LARGEST_FEEDBACK_FILE: u64 = 256 * MIB;
+const LONGEST_MESSAGE: usize = 2000;
+
+/// Where a test's file lies in the scratch folder. No submitted file can take its place, since
+/// those with hidden names are left out.
+pub(super) fn path_of(argument: Argument) -> PathBuf {
+    Path::new(".test").join(argument.name())
+}
 
 /// What a judging program is given.
 pub(super) struct Papers<'a> {
     pub trial: &'a Trial<'a>,
     pub input: &'a File,
     pub as_saved: bool,
+    pub submission: &'a Bundle,
     /// Kept from one pass to the next.
     pub feedback: &'a mut Feedback,
 }
@@ -55,111 +60,123 @@ impl<'a> Official<'a> {
     ) -> Result<Ruling, SandboxError> {
         let scratch: ScratchFolder = self.lay_out(papers)?;
         output.rewind()?;
-        let stdin: File = match self.spec.protocol {
-            Protocol::Kattis => output.try_clone()?,
-            Protocol::Testlib => {
-                io::copy(
-                    &mut output,
-                    &mut create_inside(&scratch.path(), "output".as_ref())?,
-                )?;
-                input_file(|_| Ok(()))?
-            }
+        let stdin = if self.spec.protocol.takes(Argument::Output) {
+            let mut copy = create_inside(&scratch.path(), &path_of(Argument::Output))?;
+            io::copy(&mut output, &mut copy)?;
+            input_file(|_| Ok(()))?
+        } else {
+            output.try_clone()?
         };
-        self.begin(papers.trial, stdin.as_fd(), None)?;
-        let facts: Facts = self.session.runner.finish()?;
-        Ok(self.ruling(&facts, &scratch, papers.feedback))
+        let stdout = memory_file()?;
+        let args = &papers.trial.settings.checker_args;
+        self.begin(args, stdin.as_fd(), stdout.as_fd())?;
+        let facts = self.session.runner.finish()?;
+        let mut printed = Captured::default();
+        printed.push(&start_of(&stdout, self.session.limits.output)?);
+        Ok(self.ruling(&facts, &printed.text(), &scratch, papers.feedback))
     }
 
     pub fn lay_out(&mut self, papers: &Papers<'_>) -> Result<ScratchFolder, SandboxError> {
-        let scratch: ScratchFolder = self.session.runner.scratch()?;
-        let create = |name: &str| create_inside(&scratch.path(), name.as_ref());
-        let mut input: &File = papers.input;
+        let scratch = self.session.runner.scratch()?;
+        let create = |name: &Path| create_inside(&scratch.path(), name);
+        let mut input = papers.input;
         input.rewind()?;
-        io::copy(&mut input, &mut create("input")?)?;
-        papers
-            .trial
-            .answer
-            .copy_to(&mut create("answer")?, papers.as_saved)?;
-        fs::create_dir(scratch.path().join(FEEDBACK))?;
-        for (name, bytes) in papers.feedback.iter() {
-            fs::write(scratch.path().join(FEEDBACK).join(name), bytes)?;
+        io::copy(&mut input, &mut create(&path_of(Argument::Input))?)?;
+        let mut answer = create(&path_of(Argument::Answer))?;
+        papers.trial.answer.copy_to(&mut answer, papers.as_saved)?;
+        let feedback = scratch.path().join(path_of(Argument::Feedback));
+        papers.feedback.write_into(&feedback)?;
+        if self.spec.protocol.convention().sees_submission {
+            // The folder is also the program's home, where a runtime reads hidden settings.
+            let files = papers.submission.files.iter();
+            for (name, bytes) in files.filter(|(name, _)| !name.starts_with('.')) {
+                create(name.as_ref())?.write_all(bytes)?;
+            }
         }
         Ok(scratch)
     }
 
-    pub fn begin(
+    /// Starts an interactor.
+    pub fn begin_dialogue(
         &mut self,
         trial: &Trial<'_>,
         stdin: BorrowedFd<'_>,
-        stdout: Option<BorrowedFd<'_>>,
+        stdout: BorrowedFd<'_>,
     ) -> Result<(), SandboxError> {
-        let names: [&str; 3] = match self.spec.protocol {
-            Protocol::Testlib => ["input", "output", "answer"],
-            Protocol::Kattis => ["input", "answer", "feedback/"],
+        // A test's arguments are for the program that gives the verdict, not one that writes a log.
+        let writes_log = self.spec.protocol.takes(Argument::Output);
+        let args: &[String] = if writes_log {
+            &[]
+        } else {
+            &trial.settings.checker_args
         };
-        let folder = self.session.runner.scratch_path().display();
-        let files = names.map(|name| format!("{folder}/{name}"));
-        let args: Vec<String> = [
-            &files,
-            self.spec.args.as_slice(),
-            &trial.settings.checker_args,
-        ]
-        .concat();
-        self.session.begin(&args, stdin, stdout)
+        self.begin(args, stdin, stdout)
+    }
+
+    fn begin(
+        &mut self,
+        test_args: &[String],
+        stdin: BorrowedFd<'_>,
+        stdout: BorrowedFd<'_>,
+    ) -> Result<(), SandboxError> {
+        let folder = self.session.runner.scratch_path();
+        let paths = self.spec.protocol.convention().arguments.map(|argument| {
+            let slash = if argument == Argument::Feedback {
+                "/"
+            } else {
+                ""
+            };
+            format!("{}{slash}", folder.join(path_of(argument)).display())
+        });
+        let args = [&paths, self.spec.args.as_slice(), test_args].concat();
+        self.session.begin(&args, stdin, Some(stdout))
     }
 
     pub fn ruling(
         &self,
         facts: &Facts,
+        stdout: &str,
         scratch: &ScratchFolder,
         feedback: &mut Feedback,
     ) -> Ruling {
-        *feedback = read_feedback(scratch);
-        let said = String::from_utf8_lossy(facts.stderr.start());
-        let code: i32 = match facts.ending {
-            Ending::Exited(code) => code,
-            Ending::Signalled(_) => -1,
+        *feedback = match Feedback::read(scratch, &path_of(Argument::Feedback)) {
+            Ok(feedback) => feedback,
+            Err(error) => {
+                let deed = format!("left a feedback folder that cannot be kept: {error}");
+                return self.fault(&deed).into();
+            }
         };
-        let (outcome, message) = protocol::ruling(self.spec.protocol, code, &said, feedback);
+        let reply = Reply {
+            code: match facts.ending {
+                Ending::Exited(code) => code,
+                Ending::Signalled(_) => -1,
+            },
+            stdout,
+            stderr: &facts.stderr.text(),
+            feedback: &|name| feedback.text(name),
+            source_mentions: &|text| self.program.bundle.mentions(text),
+            full_points: self.spec.full_points,
+        };
         // An uncaught exception exits with 1, which testlib reads as a wrong answer.
-        let marks = self
-            .program
-            .language
-            .iter()
-            .flat_map(|language| &language.uncaught);
-        let threw: bool =
-            ![0, 42, 43].contains(&code) && marks.into_iter().any(|mark| said.contains(mark));
-        let limits = self.session.limits;
-        let outcome: Result<Ruling, String> = match cause_of(facts, limits, self.program) {
-            Some(Cause::Crash(Ending::Exited(_))) | None if !threw => outcome,
-            Some(Cause::Crash(Ending::Exited(_))) | None => Err("crashed".into()),
+        let mut marks = self.program.language.iter().flat_map(|it| &it.uncaught);
+        let threw =
+            ![0, 42, 43].contains(&reply.code) && marks.any(|mark| reply.stderr.contains(mark));
+        let (convention, limits) = (self.spec.protocol.convention(), self.session.limits);
+        let decision = match cause_of(facts, limits, self.program) {
+            Some(Cause::Crash(Ending::Exited(_))) if threw => Err("crashed".into()),
+            None if thread_crash(facts, limits, self.program).is_some() => Err("crashed".into()),
+            Some(Cause::Crash(Ending::Exited(_))) | None => (convention.read)(&reply),
             Some(cause) => Err(mishap(&cause, limits)),
         };
-        let mut ruling: Ruling = outcome.unwrap_or_else(|fault| self.fault(&fault).into());
-        if let (Credit::Points(points), Some(full)) = (ruling.credit, self.spec.full_points) {
-            ruling.credit = Credit::Fraction((points / full).clamp(0.0, 1.0));
+        let message = (convention.message)(&reply);
+        let message = String::from_iter(message.trim().chars().take(LONGEST_MESSAGE));
+        Ruling {
+            message: Some(message).filter(|text| !text.is_empty()),
+            ..decision.map_or_else(|deed| self.fault(&deed).into(), Ruling::from)
         }
-        Ruling { message, ..ruling }
     }
 
     pub fn fault(&self, deed: &str) -> Cause {
         Cause::Judge(format!("the {} {} {deed}", self.role, self.spec.name))
     }
-}
-
-fn read_feedback(scratch: &ScratchFolder) -> Feedback {
-    let entries = fs::read_dir(scratch.path().join(FEEDBACK))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let read = |entry: fs::DirEntry| {
-        let file: File = scratch
-            .open(&Path::new(FEEDBACK).join(entry.file_name()))
-            .ok()?;
-        Some((
-            entry.file_name().into_string().ok()?,
-            start_of(&file, LARGEST_FEEDBACK_FILE).ok()?,
-        ))
-    };
-    entries.take(MOST_FEEDBACK_FILES).filter_map(read).collect()
 }

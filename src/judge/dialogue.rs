@@ -31,6 +31,10 @@ pub(super) struct Stream {
     listeners_end: OwnedFd,
     waiting: VecDeque<u8>,
     pub spoke_at: Instant,
+    /// How many pieces the speaker's words came in.
+    pub messages: u32,
+    spoken: u64,
+    delivered: u64,
 }
 
 impl Stream {
@@ -47,6 +51,9 @@ impl Stream {
             listeners_end,
             waiting: VecDeque::new(),
             spoke_at: Instant::now(),
+            messages: 0,
+            spoken: 0,
+            delivered: 0,
         };
         Ok((stream, speakers_end))
     }
@@ -72,6 +79,8 @@ impl Stream {
                     transcript.record(self.speaker, bytes);
                     self.waiting.extend(&*bytes);
                     self.spoke_at = Instant::now();
+                    self.messages = self.messages.saturating_add(1);
+                    self.spoken += bytes.len() as u64;
                 }
                 Err(Errno::AGAIN | Errno::INTR) => {}
                 Err(error) => return Err(error.into()),
@@ -80,7 +89,10 @@ impl Stream {
         match &self.sink {
             Some(sink) if !self.waiting.is_empty() => {
                 match rustix::io::write(sink, self.waiting.as_slices().0) {
-                    Ok(count) => drop(self.waiting.drain(..count)),
+                    Ok(count) => {
+                        self.waiting.drain(..count);
+                        self.delivered += count as u64;
+                    }
                     Err(Errno::AGAIN | Errno::INTR) => {}
                     Err(error) => return Err(error.into()),
                 }
@@ -103,7 +115,18 @@ impl Stream {
 
     /// Whether words are waiting that the listener has not read.
     pub fn is_unread(&self) -> bool {
-        rustix::io::ioctl_fionread(&self.listeners_end).is_ok_and(|count| count > 0)
+        self.bytes_read() < self.delivered
+    }
+
+    /// How many bytes the listener has read.
+    pub fn bytes_read(&self) -> u64 {
+        let in_pipe = rustix::io::ioctl_fionread(&self.listeners_end).unwrap_or(0);
+        self.delivered.saturating_sub(in_pipe)
+    }
+
+    /// How many bytes were spoken and not passed on.
+    pub fn bytes_undelivered(&self) -> u64 {
+        self.spoken - self.delivered
     }
 
     /// Gives the listener the end of its input. Later words are dropped.

@@ -11,12 +11,15 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::checker::{Official, Papers};
+use super::checker::{Official, Papers, path_of};
 use super::dialogue::{Stream, Transcript};
 use super::protocol::Ruling;
+use super::thread_crash::thread_crash;
+use super::turns::{Moment, TurnClock};
 use super::{Cause, Speaker, cause_of};
+use crate::problem::Argument;
 use crate::program::{Program, Session};
-use crate::sandbox::{Facts, News, Runner, SandboxError, ScratchFolder, Stop, interrupt};
+use crate::sandbox::{Facts, News, Runner, SandboxError, Stop, interrupt};
 
 /// How often the two are asked whether they are idle.
 const ASKING: Duration = Duration::from_millis(20);
@@ -26,8 +29,8 @@ const SETTLED: Duration = Duration::from_millis(100);
 
 const SHORTEST_DEADLOCK: Duration = Duration::from_secs(1);
 
-/// A shorter wait for the solution may be the cost of carrying its words on a busy machine.
-const SHORTEST_TURN: Duration = Duration::from_millis(50);
+/// Even on an idle machine, a program that a message wakes may wait this long for its core.
+const WAKING: Duration = Duration::from_micros(100);
 
 pub(super) struct Conversation {
     /// The solution's.
@@ -109,13 +112,13 @@ fn follow(
     papers: &mut Papers<'_>,
     own_wall: Duration,
 ) -> Result<Conversation, SandboxError> {
-    let scratch: ScratchFolder = interactor.lay_out(papers)?;
+    let scratch = interactor.lay_out(papers)?;
     let (mut questions, solutions_mouth) = Stream::new(Speaker::Solution)?;
     let (mut replies, interactors_mouth) = Stream::new(Speaker::Interactor)?;
-    interactor.begin(
+    interactor.begin_dialogue(
         papers.trial,
         questions.listeners_end(),
-        Some(interactors_mouth.as_fd()),
+        interactors_mouth.as_fd(),
     )?;
     solution.begin(
         &papers.trial.settings.args,
@@ -125,33 +128,28 @@ fn follow(
     drop((solutions_mouth, interactors_mouth));
 
     let limits = solution.limits;
-    let patience: Duration = limits.cpu.max(SHORTEST_DEADLOCK);
+    let patience = limits.cpu.max(SHORTEST_DEADLOCK);
     let mut transcript = Transcript::default();
     let (mut solver, mut judge) = (
         Party::new(&mut solution.runner),
         Party::new(&mut interactor.session.runner),
     );
     let mut asked_at = Instant::now();
-    let mut is_deadlocked: bool = false;
-    let mut turns = Duration::ZERO;
-    let mut read_at: Option<Instant> = None;
-    while judge.facts.is_none() && !is_deadlocked {
-        let (heard_at, was_held) = (
-            questions.spoke_at.max(replies.spoke_at),
-            questions.is_full(),
-        );
+    let mut is_deadlocked = false;
+    let mut clock = TurnClock::start(own_wall);
+    let mut read_at = None;
+    while judge.facts.is_none() && !is_deadlocked && !clock.never_reads() {
+        let before = Moment::of(&questions, &replies);
         step(
             &mut [&mut solver, &mut judge],
             [&mut questions, &mut replies],
             &mut transcript,
         )?;
-        // A silence belongs to the one who ends it.
-        let turn: Duration = questions.spoke_at.saturating_duration_since(heard_at);
-        if turn >= SHORTEST_TURN && !was_held {
-            turns += turn;
+        if solver.facts.is_none() {
+            clock.charge(&before, &questions, &replies);
         }
-        solver.stop_if(turns > own_wall)?;
-        let silence: Duration = questions.spoke_at.max(replies.spoke_at).elapsed();
+        solver.stop_if(clock.is_late(Duration::ZERO))?;
+        let silence = questions.spoke_at.max(replies.spoke_at).elapsed();
         if silence >= ASKING && asked_at.elapsed() >= ASKING {
             asked_at = Instant::now();
             solver.runner.ask_idle_time()?;
@@ -161,8 +159,7 @@ fn follow(
         // An interactor that slept before it read the last words has not dealt with them.
         read_at = (!questions.is_unread()).then(|| read_at.unwrap_or_else(Instant::now));
         let since_read = read_at.map(|time| judge.heard_at.saturating_duration_since(time));
-        let is_settled: bool =
-            judge.idle.min(silence).min(since_read.unwrap_or_default()) >= SETTLED;
+        let is_settled = judge.idle.min(silence).min(since_read.unwrap_or_default()) >= SETTLED;
         if questions.is_drained()
             && (is_settled
                 || solver
@@ -179,11 +176,12 @@ fn follow(
             && (solver.facts.is_some() || solver.idle >= patience);
     }
 
-    let had_ended: bool = solver.facts.is_some();
-    let heard_the_end: bool = questions.is_closed();
+    let had_ended = solver.facts.is_some();
+    let heard_the_end = questions.is_closed();
     // An interactor whose replies nobody reads has to wait, through no fault of its own.
-    let is_deaf: bool = (questions.is_unread() || heard_the_end) && !replies.is_full();
-    let theirs: Facts = judge.end()?;
+    let is_deaf = (questions.is_unread() || heard_the_end) && !replies.is_full();
+    let never_reads = clock.never_reads() || is_deadlocked && !had_ended && replies.is_full();
+    let theirs = judge.end()?;
     // A borrow of its own: the first one is tied to the interactor's.
     let (ended, was_stopped): (Option<Facts>, bool) = (solver.facts, solver.was_stopped);
     let mut solver = Party {
@@ -191,14 +189,16 @@ fn follow(
         was_stopped,
         ..Party::new(&mut solution.runner)
     };
-    let mut ruling: Ruling = interactor.ruling(&theirs, &scratch, papers.feedback);
+    let mut ruling = interactor.ruling(&theirs, "", &scratch, papers.feedback);
     questions.close();
     // An accepted solution must still end well, and may want the last replies. One that closed
     // its output may be about to fail, which would explain its silence.
-    let is_awaited: bool = ruling.cause.is_none() || heard_the_end && !is_deadlocked;
+    let is_awaited = ruling.cause.is_none() || heard_the_end && !is_deadlocked;
+    // The interactor decides how much it reads, so the output limit holds only for the rest.
+    let is_flood = |questions: &Stream| is_awaited && questions.bytes_undelivered() > limits.output;
     let alone_since = Instant::now();
     while is_awaited && solver.facts.is_none() {
-        solver.stop_if(turns + alone_since.elapsed() > own_wall)?;
+        solver.stop_if(clock.is_late(alone_since.elapsed()) || is_flood(&questions))?;
         step(
             &mut [&mut solver],
             [&mut questions, &mut replies],
@@ -209,13 +209,18 @@ fn follow(
         }
     }
     replies.pump(&mut transcript)?;
-    let mut facts: Facts = solver.end()?;
-    // While the interactor waits for a core, so does the solution.
-    facts.starved += theirs.starved;
+    let mut facts = solver.end()?;
+    if is_flood(&questions) {
+        facts.stop = Some(Stop::Output);
+    }
+    if !solver.was_stopped {
+        // While the interactor waits for a core, so does the solution.
+        let waking = WAKING * questions.messages.saturating_add(replies.messages);
+        facts.starved = (facts.starved + theirs.starved).saturating_sub(waking.min(facts.wall / 3));
+    }
 
-    let own_fault: Option<Cause> =
-        cause_of(&facts, limits, program).filter(|_| had_ended || is_awaited);
-    let was_talking: bool = replies.spoke_at.elapsed() < interactor.session.limits.cpu / 2;
+    let own_fault = cause_of(&facts, limits, program).filter(|_| had_ended || is_awaited);
+    let was_talking = replies.spoke_at.elapsed() < interactor.session.limits.cpu / 2;
     ruling.cause = match (ruling.cause, own_fault) {
         (Some(rejection @ Cause::Rejected { .. }), _) if !heard_the_end => Some(rejection),
         (Some(fault @ Cause::Judge(_)), _) if !heard_the_end && theirs.stop.is_none() => {
@@ -225,6 +230,7 @@ fn follow(
             Some(Cause::EndlessDialogue)
         }
         (_, Some(fault)) => Some(fault),
+        _ if never_reads => Some(Cause::UnreadReplies),
         _ if is_deadlocked && is_deaf => {
             Some(interactor.fault("hung without reading or answering"))
         }
@@ -232,13 +238,16 @@ fn follow(
         _ if theirs.stop == Some(Stop::Cpu) && was_talking && !had_ended => {
             Some(Cause::EndlessDialogue)
         }
+        (Some(rejection @ Cause::Rejected { .. }), None) => {
+            thread_crash(&facts, limits, program).or(Some(rejection))
+        }
         (cause, None) => cause,
     };
     Ok(Conversation {
         facts,
         ruling,
         lines: transcript.into_lines(),
-        log: scratch.open("output".as_ref()).ok(),
+        log: scratch.open(&path_of(Argument::Output)).ok(),
     })
 }
 

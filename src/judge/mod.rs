@@ -13,6 +13,7 @@ mod dialogue;
 mod error;
 mod expectations;
 mod facts;
+mod feedback;
 mod gate;
 mod handle;
 mod interactive;
@@ -24,8 +25,10 @@ mod review;
 mod schedule;
 mod score;
 mod station;
+mod thread_crash;
 mod time_limit;
 mod trial;
+mod turns;
 mod unmade;
 
 pub(crate) use arena::Arena;

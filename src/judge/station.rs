@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use super::arena::Officials;
 use super::checker::{Official, Papers};
+use super::feedback::Feedback;
 use super::interactive::{Conversation, converse};
-use super::protocol::{Feedback, NEXT_PASS, Ruling, breach_of};
+use super::protocol::{Ruling, breach_of};
+use super::thread_crash::thread_crash;
 use super::trial::{self, start_of};
 use super::{
-    Arena, Cause, Data, Detail, Error, Fault, Judge, Speaker, TestResult, Trial, Usage, case,
-    cause_of, crash_site,
+    Arena, Cause, Credit, Data, Detail, Error, Fault, Judge, Speaker, TestResult, Trial, Usage,
+    case, cause_of, crash_site,
 };
 use crate::compare::{Comparison, Mode, compare};
 use crate::problem::{Check, Limits, Rules, Verdict};
@@ -134,13 +136,16 @@ impl<'a> Station<'a> {
         let as_saved: bool = self.takes_files_as_saved(trial);
         let sandboxes: &mut Sandboxes<'a> = self.sandboxes(1)?;
         let Some(interactor) = &mut sandboxes.interactor else {
-            return Ok(run_batch(&mut sandboxes.solution, program, rules, trial, &input)?.1);
+            let (facts, output) =
+                run_batch(&mut sandboxes.solution, program, rules, trial, &input)?;
+            return Ok(thread_crash(&facts, sandboxes.solution.limits, program).map_or(output, Err));
         };
         let mut papers = Papers {
             trial,
             input: &input,
             as_saved,
-            feedback: &mut Feedback::new(),
+            submission: &program.bundle,
+            feedback: &mut Feedback::default(),
         };
         place_files(&mut sandboxes.solution, program, rules, trial, &input)?;
         let talk: Conversation =
@@ -223,11 +228,11 @@ impl<'a> Station<'a> {
     }
 
     fn attempt(&mut self, trial: &Trial<'_>, stretch: u32) -> Result<Attempt, SandboxError> {
-        let mut feedback = Feedback::new();
+        let mut feedback = Feedback::default();
         let mut attempt: Attempt =
             self.pass(trial, self.input_of(trial)?, &mut feedback, stretch)?;
         while let Some(next) = feedback
-            .remove(NEXT_PASS)
+            .take_next_input()
             .filter(|_| attempt.ruling.cause.is_none())
         {
             let (pass, usage): (u32, Usage) = (attempt.pass, attempt.usage);
@@ -239,6 +244,7 @@ impl<'a> Station<'a> {
                 .into();
                 break;
             }
+            let earlier = attempt.ruling.credit;
             attempt = self.pass(
                 trial,
                 input_file(|file| file.write_all(&next))?,
@@ -246,6 +252,10 @@ impl<'a> Station<'a> {
                 stretch,
             )?;
             attempt.pass = pass + 1;
+            // A validator may write its score anew in each pass, but silence does not undo one.
+            if attempt.ruling.cause.is_none() && attempt.ruling.credit == Credit::Full {
+                attempt.ruling.credit = earlier;
+            }
             attempt.usage = Usage {
                 cpu: attempt.usage.cpu.max(usage.cpu),
                 wall: attempt.usage.wall.max(usage.wall),
@@ -271,6 +281,7 @@ impl<'a> Station<'a> {
             trial,
             input: &input,
             as_saved: self.takes_files_as_saved(trial),
+            submission: &program.bundle,
             feedback,
         };
         let sandboxes: &mut Sandboxes<'a> = self.sandboxes(stretch)?;
@@ -301,6 +312,7 @@ impl<'a> Station<'a> {
                 }
             }
         };
+        let has_interactor_decided = rules.interactor.is_some() && ruling.cause.is_some();
         if let (Some(comparison), Some(mut output)) = (comparison, output.as_ref()) {
             let mismatch = match trial.answer {
                 Data::File(path) => compare(&mut trial::open(path)?, &mut output, comparison)?,
@@ -313,8 +325,15 @@ impl<'a> Station<'a> {
                 let output: File = output
                     .as_ref()
                     .map_or_else(|| input_file(|_| Ok(())), File::try_clone)?;
-                ruling = checker.check(&mut papers, &output)?;
+                ruling = ruling.followed_by(checker.check(&mut papers, &output)?);
             }
+        }
+        if let Some(Cause::Mismatch(_) | Cause::Rejected { .. } | Cause::NoOutputFile { .. }) =
+            ruling.cause
+            && !has_interactor_decided
+            && let Some(crash) = thread_crash(&facts, sandboxes.solution.limits, program)
+        {
+            ruling = crash.into();
         }
         Ok(Attempt {
             usage: Usage {
@@ -428,20 +447,20 @@ fn run_batch(
 ) -> Result<(Facts, Result<File, Cause>), SandboxError> {
     let scratch: Option<ScratchFolder> = place_files(session, program, rules, trial, input)?;
     let (facts, mut stdout) = session.run(&trial.settings.args, input)?;
-    let output: Result<File, Cause> = match (
-        cause_of(&facts, session.limits, program),
-        scratch.zip(rules.output_file.as_ref()),
-    ) {
+    let named = scratch.zip(rules.output_file.as_ref());
+    let named = named.map(|(scratch, name)| (scratch.open(name.as_ref()), name));
+    let output = match (cause_of(&facts, session.limits, program), named) {
+        // Most runtimes ignore SIGXFSZ, so they crash or run on when the file is full.
+        (_, Some((Ok(file), _))) if file.metadata()?.len() > session.limits.output => {
+            Err(Cause::Output)
+        }
         (Some(cause), _) => Err(cause),
         (None, None) => Ok(stdout),
-        (None, Some((scratch, name))) => match scratch.open(name.as_ref()) {
-            Ok(file) if file.metadata()?.len() > session.limits.output => Err(Cause::Output),
-            Ok(file) => Ok(file),
-            Err(_) => Err(Cause::NoOutputFile {
-                name: name.clone(),
-                used_stdout: stdout.seek(io::SeekFrom::End(0))? > 0,
-            }),
-        },
+        (None, Some((Ok(file), _))) => Ok(file),
+        (None, Some((Err(_), name))) => Err(Cause::NoOutputFile {
+            name: name.clone(),
+            used_stdout: stdout.seek(io::SeekFrom::End(0))? > 0,
+        }),
     };
     Ok((facts, output))
 }

@@ -50,7 +50,7 @@ impl<'a> From<&'a Test> for Trial<'a> {
 }
 
 impl Data<'_> {
-    /// Unless `as_saved`, a file loses its byte-order mark and its CRLFs on the way.
+    /// Unless `as_saved`, a file loses its byte-order mark, and its lines end in LF.
     pub fn copy_to(self, to: &mut impl Write, as_saved: bool) -> io::Result<()> {
         match self {
             Self::Bytes(bytes) => to.write_all(bytes),

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Format, LimitChanges, Limits};
+use super::{Format, LimitChanges, Limits, Protocol};
 use crate::compare::Comparison;
 use crate::program::{ExtraFile, Source};
 
@@ -58,17 +57,6 @@ pub(crate) struct JudgeProgram {
     /// The points from this program that stand for a test's whole worth. Without it, its points
     /// are the test's score.
     pub full_points: Option<f64>,
-}
-
-/// How a program is called and how it answers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Protocol {
-    /// `checker INPUT OUTPUT ANSWER`, and exit code 0 accepts.
-    #[default]
-    Testlib,
-    /// `checker INPUT ANSWER FEEDBACK/ < OUTPUT`, and exit code 42 accepts.
-    Kattis,
 }
 
 impl Rules {

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::load::Reader;
 use super::spec::{CheckerSpec, InteractorSpec, Spec};
-use super::{Check, JudgeProgram, LimitChanges, Limits, LoadError, Protocol, Rules};
+use super::{Argument, Check, JudgeProgram, LimitChanges, Limits, LoadError, Rules};
 use crate::compare::{Comparison, Mode, check_tolerance};
 use crate::files::{MIB, Size, Time, nearest};
 use crate::program::{Applies, ExtraFile, SourcePath};
@@ -19,7 +19,7 @@ impl Reader<'_> {
             interactor: spec
                 .interactor
                 .as_ref()
-                .map(|spec| self.judge_program(spec))
+                .map(|spec| self.interactor(spec))
                 .transpose()?,
             input_file: self.file_name(spec.files.input.as_ref())?,
             output_file: self.file_name(spec.files.output.as_ref())?,
@@ -104,10 +104,13 @@ impl Reader<'_> {
             return Err(self.error(&Spanned::new(span, ()), message));
         }
         Ok(match (&checker.program, &spec.interactor) {
-            (Some(program), Some(interactor)) if interactor.protocol == Protocol::Kattis => {
+            (Some(program), Some(interactor)) if !interactor.protocol.takes(Argument::Output) => {
                 return Err(self.error(
                     program,
-                    "a `kattis` interactor gives the verdict itself; remove this checker",
+                    format_args!(
+                        "a `{}` interactor gives the verdict itself; remove this checker",
+                        interactor.protocol
+                    ),
                 ));
             }
             (Some(program), _) => Check::Programs(vec![self.judge_program(&InteractorSpec {
@@ -151,8 +154,19 @@ impl Reader<'_> {
         })
     }
 
+    fn interactor(&self, spec: &InteractorSpec) -> Result<JudgeProgram, LoadError> {
+        if !spec.protocol.convention().has_interactors {
+            let message = format_args!(
+                "the `{}` protocol is for checkers alone; choose another",
+                spec.protocol
+            );
+            return Err(self.error(&spec.program, message));
+        }
+        self.judge_program(spec)
+    }
+
     fn judge_program(&self, spec: &InteractorSpec) -> Result<JudgeProgram, LoadError> {
-        if spec.passes > Some(1) && spec.protocol != Protocol::Kattis {
+        if spec.passes > Some(1) && !spec.protocol.takes(Argument::Feedback) {
             return Err(self.error(&spec.program, "`passes` needs `protocol = \"kattis\"`"));
         }
         if let Some(points) = spec

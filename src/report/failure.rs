@@ -8,6 +8,7 @@ use super::text::{escape, escape_lines, wrap};
 use crate::files::{Size, Time};
 use crate::judge::{Cause, Detail, Judgement, Speaker, TestResult};
 use crate::problem::Limits;
+use crate::sandbox::Ending;
 
 const NARROWEST: usize = 20;
 const INPUT_LINES: usize = 6;
@@ -49,9 +50,9 @@ pub(crate) fn summary(test: &TestResult) -> Option<String> {
             Some(line) => line,
             None => format!("the {} rejects it", official(detail)),
         },
-        Cause::Crash(ending) => match last_words(detail) {
-            Some(words) => format!("{}: {}", ending_in_words(*ending), first_line(&words)),
-            None => ending_in_words(*ending),
+        crash @ Cause::Crash(_) => match last_words(detail) {
+            Some(words) => format!("{}: {}", cause_in_words(crash), first_line(&words)),
+            None => cause_in_words(crash),
         },
         Cause::Judge(reason) => first_line(reason),
         other => cause_in_words(other),
@@ -75,7 +76,7 @@ pub(super) fn cause_name(cause: &Cause) -> &'static str {
         Cause::CpuTime => "cpu_time",
         Cause::WallTime => "wall_time",
         Cause::Deadlock => "deadlock",
-        Cause::EndlessDialogue => "endless_dialogue",
+        Cause::EndlessDialogue | Cause::UnreadReplies => "endless_dialogue",
         Cause::Memory | Cause::Allocation(_) => "memory",
         Cause::Output => "output",
         Cause::ScratchFiles => "scratch_files",
@@ -90,11 +91,13 @@ pub(crate) fn cause_in_words(cause: &Cause) -> String {
         Cause::Mismatch(mismatch) => headline(mismatch),
         Cause::Rejected { .. } => "rejected".into(),
         Cause::NoOutputFile { name, .. } => format!("it did not write {}", escape(name.as_bytes())),
+        Cause::Crash(Ending::Exited(0)) => "a thread died of an uncaught exception".into(),
         Cause::Crash(ending) => ending_in_words(*ending),
         Cause::CpuTime => "over the CPU time limit".into(),
         Cause::WallTime => "over the wall time limit".into(),
         Cause::Deadlock => "deadlock: the solution and the interactor wait for each other".into(),
         Cause::EndlessDialogue => "the dialogue does not end".into(),
+        Cause::UnreadReplies => "it does not read the interactor's replies".into(),
         Cause::Memory => "over the memory limit".into(),
         Cause::Allocation(Some(size)) => format!("out of memory: it asked for {}", Size(*size)),
         Cause::Allocation(None) => "out of memory".into(),
@@ -128,6 +131,7 @@ fn explanation(test: &TestResult, detail: &Detail, limits: Limits) -> String {
         Cause::WallTime => format!("It was stopped after {wall} on the clock, with {cpu} of CPU time used, so it was mostly asleep or waiting."),
         Cause::Deadlock => "Flush after each line: fflush(stdout), std::endl, print(..., flush=True). Or it reads a line that never comes.".into(),
         Cause::EndlessDialogue => "The solution was still asking when the interactor's time ran out.".into(),
+        Cause::UnreadReplies => "Read the reply to each question before you ask the next, and stop when the interactor says so.".into(),
         Cause::Memory => format!("The limit is {}, for all its processes and their stacks; it reached {}. Recursion that is endless or too deep ends this way too.", Size(limits.memory), Size(test.usage.memory)),
         Cause::Allocation(_) => format!("The limit is {}.", Size(limits.memory)),
         Cause::ScratchFiles => format!("The limit is {}, in at most 10,000 files, with no folder closed to reading.", Size(limits.memory)),

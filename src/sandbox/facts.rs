@@ -85,6 +85,13 @@ impl Captured {
         &self.head
     }
 
+    /// Both ends as text, with a line feed in place of what was dropped.
+    pub fn text(&self) -> String {
+        let is_whole = self.total == (self.head.len() + self.tail.len()) as u64;
+        let gap: &[u8] = if is_whole { b"" } else { b"\n" };
+        String::from_utf8_lossy(&[&self.head, gap, &self.tail].concat()).into_owned()
+    }
+
     /// The last bytes, with no gap in them.
     pub fn end(&self) -> Vec<u8> {
         if self.total == (self.head.len() + self.tail.len()) as u64 {

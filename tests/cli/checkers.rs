@@ -32,7 +32,7 @@ fn each_protocol_gets_its_files_in_its_order() {
 
 #[test]
 fn a_checkers_answer_gives_the_verdict_and_the_score() {
-    let kattis = "protocol = 'kattis'";
+    let (kattis, cms) = ("protocol = 'kattis'", "protocol = 'cms'");
     for (keys, script, verdict, score) in [
         ("", "exit 0", "AC", 100),
         ("", "exit 1", "WA", 0),
@@ -45,7 +45,21 @@ fn a_checkers_answer_gives_the_verdict_and_the_score() {
         ("", "echo points nan >&2; exit 7", "JE", 0),
         ("full_points = 4", "echo points 1 >&2; exit 7", "AC", 25),
         ("", "echo 'partially correct (1) x' >&2; exit 1", "AC", 1),
+        ("", "echo 'partially correct (100)' >&2; exit 1", "WA", 0),
+        ("", "seq 20000 >&2; echo points 30 >&2; exit 7", "AC", 30),
+        ("", "echo n; echo 'partially correct (0) ' >&2", "WA", 0),
+        ("", "echo points points_info=30 >&2; exit 7", "AC", 30),
+        (cms, "echo 1.0", "AC", 100),
+        (cms, "echo 1 >&2; echo 0.0", "WA", 0),
+        (cms, "echo 0.25", "AC", 25),
+        (cms, "echo 1; exit 1", "JE", 0),
         (kattis, "exit 42", "AC", 100),
+        (
+            kattis,
+            "cd $3; touch {1..300}; echo 60 >score.txt; exit 42",
+            "AC",
+            60,
+        ),
         (kattis, "exit 43", "WA", 0),
         (kattis, "exit 0", "JE", 0),
         (kattis, "echo 60 >$3/score.txt; exit 42", "AC", 60),
@@ -188,4 +202,127 @@ fn an_extra_source_does_not_replace_the_only_submitted_one() {
         .write("driver/main.c", format!("long add(long, long);\n{driver}"))
         .write("main.c", "long add(long a, long b) { return a + b; }\n");
     work.run(&["test", "main.c"]).exits(0);
+}
+
+#[test]
+fn an_output_that_a_checker_quotes_cannot_give_itself_a_score() {
+    let work = with_checker("echo \"$(cat $2) is not $(cat $3)\" >&2; exit 1", "");
+    for percent in [100, 1, 257] {
+        let ran = work.judge_script(&format!("echo 'partially correct ({percent})'"), &[]);
+        assert_eq!(ran.exits(1).verdict_row(), "WA", "{percent}");
+    }
+}
+
+#[test]
+fn a_cms_checker_needs_its_protocol() {
+    let script = "cat $1 $2 $3 >&2; cmp -s $2 $3 && echo 1.0 || echo 0.0";
+    let work = with_checker(script, "");
+    let ran = work.judge_script("echo 4", &[]).exits(3);
+    assert_eq!(ran.verdict_row(), "JE");
+    let ran = work.run(&["test", "tried.sh"]).exits(3);
+    ran.says("protocol = \"cms\"");
+    let ran = work.judge_script("echo 4", &["--checker", "check.sh", "--protocol", "cms"]);
+    assert_eq!(ran.exits(1).each_test("message"), ["1 2\n3\n4"]);
+    work.write(
+        "problem.toml",
+        "[interactor]\nprogram = 'check.sh'\nprotocol = 'cms'",
+    );
+    let ran = work.run(&["test", "tried.sh"]).exits(2);
+    ran.says("for checkers alone");
+}
+
+#[test]
+fn no_program_raises_the_score_of_the_one_before_it() {
+    let interactor = "[interactor]\nprogram = 'talk.sh'";
+    for (checker, score) in [
+        ("echo ok fine >&2", 30),
+        ("echo points 80 >&2; exit 7", 30),
+        ("echo points 10 >&2; exit 7", 10),
+        ("exit 1", 0),
+    ] {
+        let work = with_checker(checker, interactor);
+        work.write("talk.sh", "echo points 30 >&2; exit 7");
+        let result = work.judge_script("true", &[]).first_submission();
+        assert_eq!(result["score"], score, "{checker}");
+    }
+}
+
+#[test]
+fn a_polygon_interactor_does_not_get_the_checkers_options() {
+    let work = Workspace::with_example("polygon");
+    let interactor = "<interactor><source path='files/talk.sh'/></interactor></assets>";
+    work.edit("problem.xml", "</assets>", interactor)
+        .write("files/talk.sh", "[ $# = 3 ] || exit 3")
+        .write(
+            "files/check.c",
+            "/* checker.group() */ int main(int count, char **words) { return count > 4 ? 0 : 3; }",
+        );
+    for number in 1..=4 {
+        work.write(&format!("tests/{number:02}"), "6\n")
+            .write(&format!("tests/{number:02}.a"), "2\n");
+    }
+    work.judge_script("true", &["--time-limit", "10"]).exits(0);
+}
+
+#[test]
+fn folders_of_feedback_and_a_score_last_from_pass_to_pass() {
+    let script = "cd $3; [ -d empty ] && grep -q 7 state/deep/n && exit 42
+                  mkdir -p empty state/deep; echo 7 | tee state/deep/n >nextpass.in
+                  echo .5 >score_multiplier.txt; exit 42";
+    let work = with_checker(script, "protocol = 'kattis'\npasses = 2");
+    let result = work.judge_script("true", &[]).exits(0).first_submission();
+    assert_eq!(
+        (&result["verdict"], &result["score"]),
+        (&"AC".into(), &50.into())
+    );
+}
+
+#[test]
+fn a_kattis_validator_runs_beside_the_submitted_files() {
+    let work = with_checker("cat * >&2; exit 42", "protocol = 'kattis'");
+    let ran = work.judge_script("echo mine", &[]).exits(0);
+    assert_eq!(ran.each_test("message"), ["echo mine"]);
+}
+
+#[test]
+fn a_full_output_file_is_over_the_limit_however_the_program_ends() {
+    let work = Workspace::with_example("named-files");
+    let script = "trap '' XFSZ; head -c 3000000 /dev/zero >sum.out";
+    let ran = work.judge_script(script, &["--output-limit", "1"]);
+    assert_eq!(ran.verdict_row(), "OLE OLE");
+}
+
+#[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    let work = with_checker("cmp $2 $3", "");
+    work.write("my tests/a b.in", "1\r2\r")
+        .write("my tests/a b.ans", "2\r1\r");
+    work.judge_script("tac", &[]).exits(0);
+    work.judge_script("tac", &["--compare", "lines"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs python3 and a JDK"]
+fn a_thread_that_dies_is_a_crash_unless_the_output_is_accepted() {
+    let work = Workspace::new();
+    work.pair("1", "late", "3")
+        .pair("2", "early", "3")
+        .pair("3", "caught", "3");
+    let java = r#"public class Main { public static void main(String[] args) {
+        new Thread(null, () -> {
+            String word = new java.util.Scanner(System.in).next();
+            if (word.equals("late")) System.out.println(3);
+            if (word.equals("caught")) new Exception().printStackTrace();
+            else throw new IllegalStateException("no");
+        }, "big", 1 << 26).start(); } }"#;
+    let python = "import threading, traceback\ndef main():\n word = input()\n \
+                  if word == 'late': print(3)\n try: 1 / 0\n except Exception:\n  \
+                  if word != 'caught': raise\n  traceback.print_exc()\n\
+                  threading.Thread(target=main).start()\n";
+    for (name, source) in [("Main.java", java), ("main.py", python)] {
+        let ran = work.write(name, source).run(&["test", name, "--json"]);
+        assert_eq!(ran.verdict_row(), "AC RE WA", "{name}");
+    }
+    let ran = work.run(&["test", "main.py"]).exits(1);
+    ran.says("a thread died of an uncaught exception: ZeroDivisionError");
 }

@@ -109,6 +109,7 @@ fn a_solution_is_charged_for_its_own_sleep() {
     let work = with_interactor("while read word; do echo ok; done; exit 42", "");
     for solution in [
         "for i in $(seq 20); do sleep 0.4; echo next; read; done",
+        "for i in $(seq 200); do sleep 0.04; echo next; read; done",
         "exec >&-; sleep 9",
     ] {
         let ran = work.judge_script(solution, &["--only", "1", "--wall-limit", "400ms"]);
@@ -151,4 +152,30 @@ fn a_solution_that_never_reads_is_to_blame_for_the_interactor_that_it_blocks() {
     let work = with_interactor("read word; seq 1000000; exit 43", "");
     let ran = work.judge_script("seq 1000000", &["--only", "1", "--time-limit", "2"]);
     assert_eq!(ran.verdict_row(), "TLE");
+}
+
+#[test]
+fn a_solution_that_asks_without_reading_is_not_told_to_flush() {
+    for pause in ["sleep 0.001", ":"] {
+        let work = with_interactor(
+            &format!("while read; do {pause}; echo no; done; exit 43"),
+            "",
+        );
+        work.write("asks.sh", "yes ask | head -c 1G");
+        let options = ["--time-limit", "2", "--wall-limit", "2"];
+        let ran = work.run(&[&["test", "asks.sh", "--only", "1"], &options[..]].concat());
+        let ran = ran.exits(1).says("does not read the interactor's replies");
+        assert!(!ran.out.contains("Flush"), "{}", ran.out);
+    }
+}
+
+#[test]
+fn the_output_limit_holds_for_what_the_interactor_does_not_read() {
+    let options = ["--only", "1", "--output-limit", "1"];
+    let floods = "echo yes; head -c 160M /dev/zero";
+    let ran = with_interactor(WANTS_YES, "").judge_script(floods, &options);
+    assert_eq!(ran.verdict_row(), "OLE");
+    let reads_all = with_interactor("cat >/dev/null; exit 42", "");
+    let ran = reads_all.judge_script("head -c 3M /dev/zero", &options);
+    assert_eq!(ran.verdict_row(), "AC");
 }

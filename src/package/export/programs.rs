@@ -3,11 +3,13 @@
 use super::data::is_scored;
 use super::draft::{Draft, legal};
 use crate::compare::{Comparison, Mode};
-use crate::problem::{Check, JudgeProgram, LoadError, Problem, Protocol};
+use crate::problem::{Argument, Check, JudgeProgram, LoadError, Problem, Protocol};
 use crate::program::{Builder, Bundle, Source};
 
 const COMPARE_LINES: &str = include_str!("lines.py");
 const AROUND_TESTLIB: &str = include_str!("testlib.sh");
+/// The protocol of the exported package, whose programs need no script around them.
+const NATIVE: Protocol = Protocol::Kattis;
 const STEPS: &str = "# STEPS\n";
 
 const SIGNS_OF_SCORES: [&str; 7] = [
@@ -134,7 +136,7 @@ pub(super) fn write_output_validator(
     // One folder down, since problemtools takes each entry here for a program.
     let folder: String = format!("{OUTPUT_VALIDATOR}/validator");
     if let [(_, only)] = programs[..]
-        && only.protocol == Protocol::Kattis
+        && only.protocol == NATIVE
     {
         if only
             .args
@@ -165,15 +167,7 @@ pub(super) fn write_output_validator(
             .ok_or_else(|| refuse(program, &"is not in C, C++, Python or shell"))?;
         write_bundle(draft, &format!("{folder}/{role}"), &bundle)?;
         build.extend(commands.build);
-        let (run, args) = (commands.run, words(&program.args));
-        steps += &match program.protocol {
-            Protocol::Testlib => format!(
-                "{run} \"$input\" \"$output\" \"$answer\"{args} \"$@\" 2>\"$message\"\nconclude $?\n"
-            ),
-            Protocol::Kattis => format!(
-                "exec {run} \"$input\" \"$answer\" \"$feedback\"{args} \"$@\" <\"$output\"\n"
-            ),
-        };
+        steps += &step(&commands.run, program, role);
     }
     write_scripts(
         draft,
@@ -182,6 +176,20 @@ pub(super) fn write_output_validator(
         &AROUND_TESTLIB.replacen(STEPS, &steps, 1),
     )?;
     Ok(Vec::new())
+}
+
+/// Returns the lines of the script that run one program and act on its reply.
+fn step(run: &str, program: &JudgeProgram, role: &str) -> String {
+    let (protocol, args) = (program.protocol, words(&program.args));
+    let variable = |argument: Argument| format!(" \"${}\"", argument.name());
+    let paths = protocol.convention().arguments.map(variable).concat();
+    if protocol == NATIVE {
+        format!("exec {run}{paths}{args} \"$@\" <\"$output\"\n")
+    } else if role == "interactor" {
+        format!("{run}{paths}{args} 2>\"$message\"\nconclude_{protocol} $?\n")
+    } else {
+        format!("{run}{paths}{args} \"$@\" >\"$printed\" 2>\"$message\"\nconclude_{protocol} $?\n")
+    }
 }
 
 pub(super) fn write_input_validators(

@@ -1,0 +1,30 @@
+//! Notices a thread that died of an exception in a program that still exited with 0.
+//!
+//! Contestants run `main` in a thread to get a large stack. Java and Python then exit with 0
+//! whatever the thread throws, and the crash would read as a wrong answer.
+
+use super::{Cause, cause_of};
+use crate::program::Program;
+use crate::sandbox::{Ending, Facts, RunLimits};
+
+/// A program that only prints the trace of an exception that it caught does not say this.
+const THREAD_MARK: &str = " in thread ";
+
+/// Returns the cause that explains an output that was not accepted, if a thread died.
+pub(super) fn thread_crash(facts: &Facts, limits: RunLimits, program: &Program) -> Option<Cause> {
+    let stderr = facts.stderr.text();
+    let marks = &program.language.as_ref()?.uncaught;
+    let has_thrown = stderr.contains(THREAD_MARK) && marks.iter().any(|it| stderr.contains(it));
+    if !facts.succeeded() || !has_thrown {
+        return None;
+    }
+    // The same exception in the main thread may count as running out of memory.
+    let in_main_thread = Facts {
+        ending: Ending::Exited(1),
+        ..facts.clone()
+    };
+    match cause_of(&in_main_thread, limits, program)? {
+        Cause::Crash(_) => Some(Cause::Crash(facts.ending)),
+        other => Some(other),
+    }
+}
