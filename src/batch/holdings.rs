@@ -5,11 +5,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
-use super::class::{Author, Piece, is_disk_full, scratch};
-use super::naming::{Naming, readable};
-use crate::files::{MIB, Size, ZipLimits, ending, is_clutter, unzip};
-use crate::program::Languages;
+use super::scratch::{is_disk_full, scratch};
+use super::upload::{Author, Upload, readable};
+use crate::files::{
+    MIB, Naming, Size, Zip, ZipLimits, ending, fitting_name, is_clutter, read_limited,
+};
+use crate::problem::Problem;
+use crate::program::{Builder, Languages, Source};
 
 /// Of one program's sources together. Every program of a class is in memory at once.
 pub(super) const MOST_SOURCE_BYTES: u64 = 8 * MIB;
@@ -55,7 +59,10 @@ pub(super) struct Holdings<'a> {
     pub files: Vec<Held>,
     /// The folders that were not looked into, from the top of the class.
     pub ignored: Vec<String>,
+    /// What is doubtful in the author's zips.
+    pub notices: Vec<String>,
     naming: &'a Naming,
+    problems: &'a [Problem],
     languages: &'a Languages,
     scratch: Option<TempDir>,
 }
@@ -66,13 +73,29 @@ impl Held {
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 
-    fn of(piece: &Piece) -> Self {
+    fn of(upload: &Upload) -> Self {
         Self {
-            path: piece.path.clone(),
-            home: piece.path.clone(),
-            names: Vec::from_iter((!piece.kind.is_dir()).then(|| piece.name.clone())),
-            shown: piece.shown.clone(),
-            problem: piece.problem,
+            path: upload.path.clone(),
+            home: upload.path.clone(),
+            names: Vec::from_iter((!upload.kind.is_dir()).then(|| upload.name.clone())),
+            shown: upload.shown.clone(),
+            problem: upload.problem,
+            flaw: None,
+        }
+    }
+
+    /// A file in this folder.
+    fn below(&self, path: &Path) -> Self {
+        let inner = path.strip_prefix(&self.path).unwrap_or(path);
+        let inner = Vec::from_iter(inner.iter().map(readable));
+        Self {
+            path: path.to_owned(),
+            home: self.path.clone(),
+            shown: [std::slice::from_ref(&self.shown), &inner]
+                .concat()
+                .join("/"),
+            names: [self.names.clone(), inner].concat(),
+            problem: self.problem,
             flaw: None,
         }
     }
@@ -87,110 +110,130 @@ impl Held {
 
 impl<'a> Holdings<'a> {
     /// Fails only for a fault of this machine. What is wrong with a file is that file's flaw.
-    pub fn of(author: &Author, naming: &'a Naming, languages: &'a Languages) -> io::Result<Self> {
+    pub fn of(
+        author: &Author,
+        naming: &'a Naming,
+        problems: &'a [Problem],
+        builder: &'a Builder,
+    ) -> io::Result<Self> {
         let mut holdings = Self {
             files: Vec::new(),
             ignored: Vec::new(),
+            notices: Vec::new(),
             naming,
-            languages,
+            problems,
+            languages: builder.languages(),
             scratch: None,
         };
-        for piece in &author.pieces {
-            let held = Held::of(piece);
-            if piece.kind.is_dir() {
+        for upload in &author.uploads {
+            let held = Held::of(upload);
+            if upload.kind.is_dir() {
                 holdings.add_folder(held);
-            } else if piece.kind.is_file() {
-                holdings.add_loose(held, &piece.name)?;
+            } else if upload.kind.is_file() {
+                holdings.add_loose(held, &upload.name)?;
             } else {
                 holdings.files.push(held.flawed(NOT_PLAIN));
             }
         }
-        holdings.unpack_zips()?;
+        holdings.unpack_zips(builder)?;
         Ok(holdings)
     }
 
     fn scratch(&mut self) -> io::Result<PathBuf> {
-        let folder: TempDir = self.scratch.take().map_or_else(scratch, Ok)?;
+        let folder = self.scratch.take().map_or_else(scratch, Ok)?;
         self.scratch.insert(folder).path().canonicalize()
     }
 
     /// A file among other people's is copied to where its only neighbours are its author's.
     fn add_loose(&mut self, mut held: Held, name: &str) -> io::Result<()> {
-        if (self.languages.iter()).any(|language| language.is_source_or_header(name.as_ref())) {
-            match crate::files::read_limited(&held.path, MOST_SOURCE_BYTES) {
-                Ok(text) => {
-                    let scratch: PathBuf = self.scratch()?;
-                    let mut homes = (0..).map(|number| scratch.join(format!("loose-{number}")));
-                    held.home = homes
-                        .find(|home| !home.join(name).exists())
-                        .unwrap_or_default();
-                    held.path = held.home.join(name);
-                    fs::create_dir_all(&held.home)?;
-                    match fs::write(&held.path, text) {
-                        Err(error) if is_disk_full(&error) => return Err(error),
-                        written => held.flaw = written.err().map(unreadable),
-                    }
-                }
-                Err(error) => held = held.flawed(unreadable(error)),
+        let name = &*fitting_name(name);
+        match (!is_zip(&held.path)).then(|| read_limited(&held.path, MOST_SOURCE_BYTES)) {
+            Some(Ok(text)) => {
+                let scratch = self.scratch()?;
+                let mut homes = (0..).map(|number| scratch.join(format!("loose-{number}")));
+                held.home = (homes.find(|home| !home.join(name).exists())).unwrap_or_default();
+                held.path = held.home.join(name);
+                fs::create_dir_all(&held.home)?;
+                fs::write(&held.path, text)?;
             }
+            Some(Err(error))
+                if (self.languages.iter()).any(|one| one.is_source_or_header(name.as_ref())) =>
+            {
+                held = held.flawed(unreadable(error));
+            }
+            _ => {}
         }
         self.files.push(held);
         Ok(())
     }
 
     fn add_folder(&mut self, folder: Held) {
-        let naming: &Naming = self.naming;
-        let mut ignored: Vec<PathBuf> = Vec::new();
-        let is_wanted = |entry: &walkdir::DirEntry| {
-            let name: String = entry.file_name().to_string_lossy().to_lowercase();
-            let is_aside: bool = entry.depth() > 0
-                && entry.file_type().is_dir()
-                && NOT_HANDED_IN.contains(&name.as_str())
-                && naming.with_id(&name).is_none();
-            ignored.extend(is_aside.then(|| entry.path().to_owned()));
-            entry.depth() == 0 || !(is_aside || is_clutter(entry.file_name()))
-        };
-        let below = |path: &Path| {
-            let inner = path.strip_prefix(&folder.path).unwrap_or(path);
-            let inner: Vec<String> = inner.iter().map(readable).collect();
-            Held {
-                path: path.to_owned(),
-                home: folder.path.clone(),
-                shown: [std::slice::from_ref(&folder.shown), &inner]
-                    .concat()
-                    .join("/"),
-                names: [folder.names.clone(), inner].concat(),
-                problem: folder.problem,
-                flaw: None,
+        let (mut files, mut leftovers) = (Vec::new(), Vec::new());
+        let mut walk = WalkDir::new(&folder.path)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
+        let mut count = 0;
+        while let Some(entry) = walk.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    let held = folder.below(error.path().unwrap_or(&folder.path));
+                    files.push(held.flawed(unreadable(io::Error::from(error).kind())));
+                    continue;
+                }
+            };
+            let (held, name) = (
+                folder.below(entry.path()),
+                entry.file_name().to_string_lossy(),
+            );
+            let is_aside = NOT_HANDED_IN.contains(&name.to_lowercase().as_str())
+                && self.naming.with_id(&name).is_none();
+            let is_hidden = name.starts_with(['.', '_']) && is_clutter(entry.file_name());
+            if entry.file_type().is_dir() {
+                if is_aside || is_clutter(entry.file_name()) || entry.depth() == DEEPEST {
+                    self.ignored.extend((!is_hidden).then_some(held.shown));
+                    walk.skip_current_dir();
+                }
+            } else if is_clutter(entry.file_name()) || self.is_problems_own(entry.path()) {
+                leftovers.extend((!is_hidden).then_some(held));
+            } else {
+                let flaw = self.flaw_of(entry.path(), &folder.path);
+                files.push(Held { flaw, ..held });
             }
-        };
-        let walk = walkdir::WalkDir::new(&folder.path)
-            .max_depth(DEEPEST)
-            .sort_by_file_name();
-        let mut files: Vec<Held> = Vec::new();
-        for (count, entry) in walk.into_iter().filter_entry(is_wanted).enumerate() {
+            count += 1;
             if count > MOST_FILES {
-                files = vec![
-                    below(&folder.path)
-                        .flawed(format!("holds more than the limit of {MOST_FILES} files")),
-                ];
+                let flaw = format!("holds more than the limit of {MOST_FILES} files");
+                files = vec![folder.below(&folder.path).flawed(flaw)];
                 break;
             }
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) => files.push(Held {
-                    flaw: self.flaw_of(entry.path(), &folder.path),
-                    ..below(entry.path())
-                }),
-                Err(error) => files.push(
-                    below(error.path().unwrap_or(&folder.path))
-                        .flawed(unreadable(io::Error::from(error).kind())),
-                ),
-            }
         }
-        self.files.extend(files);
-        self.ignored
-            .extend(ignored.iter().map(|path| below(path).shown));
+        // Someone who has only `main.c.bak` has not handed in nothing.
+        leftovers.retain(|one| files.is_empty() && self.languages.by_ending(&one.path).is_none());
+        self.files.extend(files.into_iter().chain(leftovers));
+    }
+
+    /// Whether it is a solution or a checker that came with the author's copy of a problem.
+    fn is_problems_own(&self, file: &Path) -> bool {
+        let is_copy_of = |problem: &Problem, own: &Path| {
+            let inner = own.strip_prefix(&problem.root).ok()?;
+            let test = problem
+                .tests
+                .first()?
+                .input
+                .strip_prefix(&problem.root)
+                .ok()?;
+            let found = file.ancestors().find(|above| above.ends_with(inner))?;
+            let copy = found.ancestors().nth(inner.iter().count())?;
+            let original = problem.root.join(file.strip_prefix(copy).ok()?);
+            let [original, file] =
+                [&original, file].map(|path| read_limited(path, MOST_SOURCE_BYTES).ok());
+            Some(copy.join(test).exists() && original? == file?)
+        };
+        self.languages.by_ending(file).is_some()
+            && self.problems.iter().any(|problem| {
+                programs_of(problem).any(|own| is_copy_of(problem, own) == Some(true))
+            })
     }
 
     fn flaw_of(&self, file: &Path, home: &Path) -> Option<String> {
@@ -210,10 +253,10 @@ impl<'a> Holdings<'a> {
     }
 
     /// A zip beside sources is clutter, unless it is named after a problem.
-    fn unpack_zips(&mut self) -> io::Result<()> {
-        let has_sources: bool =
+    fn unpack_zips(&mut self, builder: &Builder) -> io::Result<()> {
+        let has_sources =
             (self.files.iter()).any(|file| self.languages.by_ending(&file.path).is_some());
-        let naming: &Naming = self.naming;
+        let naming = self.naming;
         let is_handed_in = |file: &mut Held| {
             let is_named = |name: &String| {
                 naming
@@ -233,14 +276,25 @@ impl<'a> Holdings<'a> {
                     .push(zip.flawed(format!("is past the limit of {MOST_ZIPS} zips")));
                 continue;
             }
-            let into: PathBuf = self.scratch()?.join(format!("zip-{number}"));
+            let into = self.scratch()?.join(format!("zip-{number}"));
             fs::create_dir(&into)?;
-            match unzip(&zip.path, &into, ZIP_LIMITS) {
-                Ok(_) => {
-                    let stem: String = zip.stem().to_owned();
+            // These names tell nobody's identity, so the program is judged whatever they are.
+            let unpacked = Zip::open(&zip.path, builder.zip_encoding).and_then(|opened| {
+                let doubt = opened.check_names().err();
+                (self.notices).extend(doubt.map(|doubt| format!("{}: {doubt}", zip.shown)));
+                opened.unpack(&into, ZIP_LIMITS)
+            });
+            match unpacked {
+                Ok(unzipped) => {
+                    let lost = unzipped.lost_links.iter().map(|link| into.join(link));
+                    let lost = Vec::from_iter(lost);
+                    let stem = zip.stem().to_owned();
                     zip.names.pop();
                     zip.names.push(stem);
-                    self.add_folder(Held { path: into, ..zip });
+                    let folder = Held { path: into, ..zip };
+                    (self.files)
+                        .extend(lost.iter().map(|link| folder.below(link).flawed(NOT_PLAIN)));
+                    self.add_folder(folder);
                 }
                 Err(error) if is_disk_full(&error) => return Err(error),
                 Err(error) => self
@@ -250,6 +304,23 @@ impl<'a> Holdings<'a> {
         }
         Ok(())
     }
+}
+
+fn programs_of(problem: &Problem) -> impl Iterator<Item = &Path> {
+    let judges = problem
+        .rules
+        .checkers()
+        .iter()
+        .chain(&problem.rules.interactor);
+    let judges = judges.filter_map(|program| match &program.source {
+        Source::Path(source) => Some(source),
+        _ => None,
+    });
+    (problem.solutions.iter().map(|one| &one.source))
+        .chain(problem.validators.iter().map(|one| &one.source))
+        .chain(problem.generators.iter().map(|one| &one.source))
+        .chain(judges)
+        .map(|source| source.path.as_path())
 }
 
 const NOT_PLAIN: &str =

@@ -3,15 +3,18 @@
 //! A [`Class`] lists the authors. Each author's files are searched for one program a problem.
 //! [`Work`] holds these against the [`Store`], and what is left are the [`Task`]s to judge.
 
+mod authors;
 mod class;
-mod downloads;
 mod fingerprint;
 mod holdings;
-mod naming;
+mod listing;
+mod lms;
 mod notices;
 mod pick;
+mod scratch;
 mod shard;
 mod store;
+mod upload;
 mod work;
 
 pub(crate) use class::Class;

@@ -1,52 +1,77 @@
 //! Says where a class may have been read otherwise than its teacher meant.
 
-use super::class::{Author, Piece, listed};
 use super::holdings::is_zip;
-use super::naming::Naming;
+use super::listing::Lister;
+use super::upload::{Author, Upload};
 
+/// `replaced` are the files of attempts that were not the last.
 pub(super) fn notices(
     authors: &[Author],
-    naming: &Naming,
-    left_out: &[String],
+    lister: &Lister<'_>,
+    replaced: &[String],
     was_zipped: bool,
 ) -> Vec<String> {
-    let mut notices: Vec<String> = Vec::new();
-    if !left_out.is_empty() {
-        notices.push(format!(
-            "not taken as anyone's submission: {}",
-            listed(left_out)
-        ));
-    }
-    let mut uncut: Vec<&str> = Vec::new();
-    for Author { name, pieces } in authors {
-        let is_collection = |piece: &Piece| piece.kind.is_dir() || is_zip(&piece.path);
-        if naming.with_id(name).is_some() && pieces.iter().any(is_collection) {
+    let naming = lister.naming;
+    let mut notices = Vec::new();
+    let (mut uncut, mut undecoded) = (Vec::new(), Vec::new());
+    for Author { name, uploads } in authors {
+        let is_collection = |one: &Upload| {
+            (one.kind.is_dir() || is_zip(&one.path)) && !lister.problems.contains(&&*one.path)
+        };
+        if naming.with_id(name).is_none() {
+            uncut.extend((authors.len() > 1 && naming.is_mentioned_in(name)).then(|| name.clone()));
+        } else if uploads.iter().any(is_collection) {
             notices.push(format!("{name} is taken for an author; if the class is sorted by problem, each entry at its top must be a folder, not a zip, named after a problem that -p names"));
-        } else if authors.len() > 1 && naming.is_mentioned_in(name) {
-            uncut.push(name);
+        }
+        let is_undecoded = |one: &&Upload| {
+            one.path
+                .file_name()
+                .is_some_and(|name| name.to_str().is_none())
+        };
+        undecoded.extend(
+            uploads
+                .iter()
+                .filter(is_undecoded)
+                .map(|one| one.shown.clone()),
+        );
+    }
+    for (names, lead, advice) in [
+        (&lister.left_out[..], "not taken as anyone's submission", ""),
+        (replaced, "not graded, since there is a later attempt", ""),
+        (
+            &uncut,
+            "each of these is taken for an author, though it names a problem",
+            "; a name of the form author_problem is taken apart",
+        ),
+        (
+            &undecoded,
+            "these names are not UTF-8",
+            "; if they come from a zip, give the zip itself with its encoding, such as --zip-encoding gbk",
+        ),
+    ] {
+        notices.extend((!names.is_empty()).then(|| format!("{lead}: {}{advice}", listed(names))));
+    }
+    if let [Author { name, uploads }] = authors {
+        if uploads.len() > naming.ids().len() {
+            notices.push(format!("all {} entries are taken for the work of {name}; if they are not, name each after its author", uploads.len()));
+        } else if matches!(&uploads[..], [only] if only.kind.is_dir()) {
+            let first = if was_zipped {
+                "unpack the zip and "
+            } else {
+                ""
+            };
+            notices.push(format!("the only author is {name}; if that folder holds the class, {first}name the folder itself"));
         }
     }
-    if !uncut.is_empty() {
-        notices.push(format!(
-            "each of these is taken for an author, though it names a problem: {}; a name of the form author_problem is taken apart",
-            listed(&uncut)
-        ));
-    }
-    if let [Author { name, pieces }] = authors
-        && pieces.len() > naming.ids().len()
-    {
-        notices.push(format!("all {} entries are taken for the work of {name}; if they are not, name each after its author", pieces.len()));
-    }
-    if let [Author { name, pieces }] = authors
-        && let [piece] = &pieces[..]
-        && piece.kind.is_dir()
-    {
-        let first: &str = if was_zipped {
-            "unpack the zip and "
-        } else {
-            ""
-        };
-        notices.push(format!("the only author is {name}; if that folder holds the class, {first}name the folder itself"));
-    }
     notices
+}
+
+/// The first few, and how many more there are.
+pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 5;
+    let first = Vec::from_iter(names.iter().take(MOST).map(AsRef::as_ref));
+    match names.len() - first.len() {
+        0 => first.join(", "),
+        more => format!("{} and {more} more", first.join(", ")),
+    }
 }

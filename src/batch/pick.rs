@@ -7,10 +7,9 @@ use std::path::Path;
 
 use regex::bytes::Regex;
 
-use super::class::listed;
 use super::holdings::{Held, Holdings, MOST_SOURCE_BYTES, is_zip, too_large};
-use super::naming::{Likeness, Naming};
-use crate::files::{ending, read_clean};
+use super::notices::listed;
+use crate::files::{Likeness, Naming, ending, read_clean};
 use crate::problem::Problem;
 use crate::program::{Applies, Builder, Bundle, ExtraFile, Language, Reach, Source, SourcePath};
 use crate::results::Obstacle;

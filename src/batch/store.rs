@@ -13,6 +13,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::digest;
+use super::scratch::is_disk_full;
 use crate::files::{write_atomically, write_derived};
 use crate::judge::{Error, Fault};
 use crate::results::{Document, FORMAT, ReadError, SubmissionRecord};
@@ -65,7 +66,7 @@ impl Store {
         }
         let lock: File = lock(folder, &warn).map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted => Error::interrupted(),
-            _ if super::class::is_disk_full(&error) => cannot_write(folder, &error),
+            _ if is_disk_full(&error) => cannot_write(folder, &error),
             _ => refusal(format!(
                 "cannot keep results in {}: {error}",
                 folder.display()

@@ -48,6 +48,7 @@ pub(crate) struct Work {
     pub tasks: Vec<Task>,
     /// How many submissions keep their stored result.
     pub unchanged: usize,
+    pub notices: Vec<String>,
     records: Vec<Option<SubmissionRecord>>,
     grading: Grading,
     rejudge: bool,
@@ -131,6 +132,7 @@ impl Work {
         let mut work = Self {
             tasks: Vec::new(),
             unchanged: 0,
+            notices: Vec::new(),
             records: Vec::new(),
             grading: grading(class, problems, &fingerprints, conditions),
             rejudge: conditions.rejudge,
@@ -146,10 +148,11 @@ impl Work {
             if interrupt::requested() {
                 return Err(Error::interrupted());
             }
-            let holdings = Holdings::of(author, &class.naming, builder.languages()).map_err(|error| {
+            let holdings = Holdings::of(author, &class.naming, problems, builder).map_err(|error| {
                 let message = format!("cannot copy the files of {} to the temporary folder: {error}; free some space, or set TMPDIR", author.name);
                 Error::new(Fault::Judge, message)
             })?;
+            work.notices.extend_from_slice(&holdings.notices);
             let picker = Picker::new(&holdings, &class.naming, builder);
             for (index, (problem, whole)) in problems.iter().zip(&fingerprints).enumerate() {
                 let Handin {

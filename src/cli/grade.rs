@@ -108,12 +108,7 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
     };
     judge.builder.gathers_for_others = queue.is_some();
     let problems: Vec<Problem> = load_problems(args, &judge)?;
-    let class = Class::open(
-        &args.submissions,
-        &problems,
-        judge.builder.languages(),
-        &args.out,
-    )?;
+    let class = Class::open(&args.submissions, &problems, &judge.builder, &args.out)?;
     class
         .notices
         .iter()
@@ -142,6 +137,7 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
         },
     };
     let work = Work::plan(&class, &problems, &judge.builder, &store, &conditions)?;
+    work.notices.iter().for_each(|notice| console::warn(notice));
     let class_folder: PathBuf = class.close();
     let (judged, unchanged) = (work.tasks.len(), work.unchanged);
     say(&scoreboard::workload(judged, unchanged));

@@ -6,6 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::console;
 use super::exit::Failure;
+use crate::files::ZipEncoding;
 use crate::judge::Judge;
 use crate::sandbox::{Sandbox, interrupt};
 
@@ -32,6 +33,10 @@ pub(super) struct JudgeArgs {
     /// How strongly programs are confined
     #[arg(long, value_name = "LEVEL", default_value = "auto", ignore_case = true)]
     pub sandbox: Level,
+
+    /// The encoding of the file names in a zip, where it is not UTF-8, such as gbk
+    #[arg(long, value_name = "NAME")]
+    zip_encoding: Option<ZipEncoding>,
 }
 
 impl Level {
@@ -72,6 +77,7 @@ impl JudgeArgs {
         interrupt::install().map_err(Failure::judge)?;
         let mut judge: Judge = self.sandbox.judge()?;
         judge.jobs = self.jobs();
+        judge.builder.zip_encoding = self.zip_encoding.unwrap_or_default();
         Ok(judge)
     }
 
@@ -90,8 +96,8 @@ impl JudgeArgs {
             .sandbox
             .to_possible_value()
             .filter(|_| self.sandbox != Level::Auto);
-        level.map_or(Vec::new(), |level| {
-            vec!["--sandbox".into(), level.get_name().into()]
-        })
+        let level = level.map(|level| ["--sandbox".into(), level.get_name().into()]);
+        let encoding = (self.zip_encoding).map(|name| ["--zip-encoding".into(), name.to_string()]);
+        level.into_iter().chain(encoding).flatten().collect()
     }
 }

@@ -15,7 +15,7 @@ The login comes from the URL, or from NATS_USER and NATS_PASSWORD, NATS_TOKEN, N
 On SIGTERM it finishes its jobs and exits with 0. On Ctrl-C it hands them back.";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("zip_encoding", |arg| arg.hide(true)))]
 pub(super) struct WorkerArgs {
     /// The NATS server that `grader grade --queue` sends its jobs to
     #[arg(long, value_name = "URL")]

@@ -2,14 +2,18 @@
 
 mod atomic;
 mod names;
+mod naming;
 mod settings;
 mod text;
 mod units;
 mod unzip;
+mod zip_encoding;
 
 pub(crate) use atomic::{write_atomically, write_derived};
-pub(crate) use names::{alphabetical, child_named, ending, is_clutter, nearest, without_accents};
+pub(crate) use names::{alphabetical, child_named, ending, is_clutter, nearest};
+pub(crate) use naming::{Likeness, Naming};
 pub(crate) use settings::{SettingsError, SettingsFile};
 pub(crate) use text::{copy_clean, read_clean, read_limited};
 pub(crate) use units::{KIB, MIB, Size, Time};
-pub(crate) use unzip::{ZipLimits, unzip};
+pub(crate) use unzip::{Unzipped, Zip, ZipLimits, fitting_name};
+pub(crate) use zip_encoding::ZipEncoding;

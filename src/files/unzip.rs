@@ -1,5 +1,8 @@
 //! Unpacks a stranger's zip: only plain files, only inside one folder, only up to a size.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::fmt;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::OpenOptionsExt;
@@ -8,9 +11,14 @@ use std::path::{Path, PathBuf};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::Size;
+use super::units::Size;
+use super::zip_encoding::ZipEncoding;
 
 const DEEPEST: usize = 64;
+/// In bytes, on Linux. Windows counts characters, and a web server has no limit.
+const LONGEST_NAME: usize = 255;
+/// Set on an entry whose name is UTF-8.
+const UTF8_FLAG: u16 = 1 << 11;
 const LONGEST_LINK: u64 = 4096;
 /// How many links may lead to one another.
 const LONGEST_CHAIN: usize = 8;
@@ -29,64 +37,143 @@ struct Link {
     target: Option<PathBuf>,
 }
 
-/// Unpacks `archive` into the empty folder `into`, which may hold part of it after an error.
-///
-/// No symbolic link is made. One that points into the archive becomes a copy of its target, and
-/// the names of the others, which are left out, are returned. Errors do not name the archive.
-pub(crate) fn unzip(archive: &Path, into: &Path, limits: ZipLimits) -> io::Result<Vec<PathBuf>> {
-    let mut zip = ZipArchive::new(BufReader::new(File::open(archive)?)).map_err(explained)?;
-    if zip.decompressed_size() > Some(limits.bytes.into()) {
-        return Err(too_large(limits));
+pub(crate) struct Zip {
+    archive: ZipArchive<BufReader<File>>,
+    /// One for each entry.
+    names: Vec<String>,
+    /// The first name that is not in the encoding. Such a name is kept with its bytes escaped.
+    undecoded: Option<String>,
+    encoding: ZipEncoding,
+}
+
+#[derive(Default)]
+pub(crate) struct Unzipped {
+    /// The links that lead to nothing in the archive, which are left out.
+    pub lost_links: Vec<PathBuf>,
+    /// The names that were too long for a file, by what they were cut to.
+    pub long_names: HashMap<String, String>,
+}
+
+/// No error names the archive.
+impl Zip {
+    pub fn open(path: &Path, encoding: ZipEncoding) -> io::Result<Self> {
+        let archive = ZipArchive::new(BufReader::new(File::open(path)?)).map_err(explained)?;
+        let entries = (0..archive.len()).map(|index| archive.by_index_data(index));
+        let entries = entries.collect::<Result<Vec<_>, _>>().map_err(explained)?;
+        // One archiver wrote all the names, and a short GBK name can be valid UTF-8 by chance.
+        let is_utf8 = (archive.file_names_raw()).all(|name| str::from_utf8(name).is_ok());
+        let (mut names, mut undecoded) = (Vec::new(), None);
+        for entry in entries {
+            let raw = entry.name_raw();
+            let decoded = match encoding {
+                _ if is_utf8 || entry.flags().as_u16() & UTF8_FLAG != 0 => {
+                    str::from_utf8(raw).ok().map(Cow::from)
+                }
+                ZipEncoding::Cp437 => entry.name().ok(),
+                ZipEncoding::Other(named) => {
+                    named.decode_without_bom_handling_and_without_replacement(raw)
+                }
+            };
+            names.push(match decoded {
+                Some(name) => name.replace('\\', "/"),
+                None => {
+                    let escaped = raw.escape_ascii().to_string();
+                    undecoded.get_or_insert_with(|| escaped.clone());
+                    escaped
+                }
+            });
+        }
+        Ok(Self {
+            archive,
+            names,
+            undecoded,
+            encoding,
+        })
     }
-    let mut room = Room {
-        limits,
-        left: limits,
-    };
-    room.take(0, zip.len())?;
-    let mut links: Vec<Link> = Vec::new();
-    for index in 0..zip.len() {
-        let mut entry = zip.by_index(index).map_err(explained)?;
-        // Many archivers write UTF-8 and do not say so.
-        let written: String = match std::str::from_utf8(entry.name_raw()) {
-            Ok(name) => name.replace('\\', "/"),
-            // In the East Asian encodings, half of a letter can look like a backslash.
-            Err(_) if entry.name_raw().contains(&b'/') => entry.name().map_err(explained)?.into(),
-            Err(_) => entry.name().map_err(explained)?.replace('\\', "/"),
+
+    /// Fails where unpacking would lose a file, or the name that it was given.
+    pub fn check_names(&self) -> io::Result<()> {
+        Err(io::Error::other(match &self.undecoded {
+            Some(name) => format!(
+                "the name {name} is not {}, and a zip does not say which encoding it uses; name that of the computer that made it: --zip-encoding gbk for Chinese, or big5, shift_jis, euc-kr, cp866 or cp437",
+                self.encoding
+            ),
+            None if self.archive.has_duplicate_names() => {
+                "it holds two files of one name; zip it again with one of them".into()
+            }
+            None => return Ok(()),
+        }))
+    }
+
+    /// Unpacks it into the empty folder `into`, which may hold part of it after an error.
+    ///
+    /// No symbolic link is made. One that points into the archive becomes a copy of its target.
+    pub fn unpack(mut self, into: &Path, limits: ZipLimits) -> io::Result<Unzipped> {
+        if self.archive.decompressed_size() > Some(limits.bytes.into()) {
+            return Err(too_large(limits));
+        }
+        let mut room = Room {
+            limits,
+            left: limits,
         };
-        let at =
-            |reason: &dyn std::fmt::Display| io::Error::other(format!("{written:?}: {reason}"));
-        let failed = |error: io::Error| io::Error::new(error.kind(), at(&error));
-        let name: PathBuf = inside(Path::new(""), written.trim_start_matches('/'))
-            .ok_or_else(|| at(&"this entry would lie outside the archive's folder"))?;
-        if name.iter().count() > DEEPEST {
-            return Err(at(&format!("it lies more than {DEEPEST} folders deep")));
+        room.take(0, self.names.len())?;
+        let (mut links, mut long_names) = (Vec::new(), HashMap::new());
+        for (index, written) in self.names.iter().enumerate() {
+            let mut entry = self.archive.by_index(index).map_err(explained)?;
+            let at = |reason: &dyn fmt::Display| io::Error::other(format!("{written:?}: {reason}"));
+            let failed = |error: io::Error| io::Error::new(error.kind(), at(&error));
+            let name = inside(Path::new(""), written.trim_start_matches('/'))
+                .ok_or_else(|| at(&"this entry would lie outside the archive's folder"))?;
+            if name.iter().count() > DEEPEST {
+                return Err(at(&format!("it lies more than {DEEPEST} folders deep")));
+            }
+            for part in written.split('/').filter(|part| part.len() > LONGEST_NAME) {
+                long_names.insert(fitting_name(part).into_owned(), part.to_owned());
+            }
+            let path = into.join(&name);
+            let is_folder = written.ends_with('/') || path == into;
+            let folder = path.parent().filter(|_| !is_folder).unwrap_or(&path);
+            // Folders that have no entry of their own take room too.
+            let implied = path.ancestors().skip(1).take_while(|above| !above.exists());
+            room.take(0, implied.count())?;
+            fs::create_dir_all(folder).map_err(failed)?;
+            if entry.is_symlink() {
+                let target = io::read_to_string(entry.take(LONGEST_LINK))?;
+                let target = name.parent().and_then(|above| inside(above, &target));
+                links.push(Link { name, target });
+            } else if !is_folder {
+                let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+                let mut file = OpenOptions::new()
+                    .write(true)
+                    .create_new(true)
+                    .mode(if is_executable { 0o755 } else { 0o644 })
+                    .open(&path)
+                    .map_err(failed)?;
+                // The sizes that an archive states may be false.
+                let mut limited = (&mut entry).take(room.left.bytes.saturating_add(1));
+                room.take(io::copy(&mut limited, &mut file).map_err(failed)?, 0)?;
+            }
         }
-        let path: PathBuf = into.join(&name);
-        let is_folder: bool = written.ends_with('/') || path == into;
-        let folder: &Path = path.parent().filter(|_| !is_folder).unwrap_or(&path);
-        // Folders that have no entry of their own take room too.
-        let implied = path.ancestors().skip(1).take_while(|above| !above.exists());
-        room.take(0, implied.count())?;
-        fs::create_dir_all(folder).map_err(failed)?;
-        if entry.is_symlink() {
-            let target: String = io::read_to_string(entry.take(LONGEST_LINK))?;
-            let target = name.parent().and_then(|above| inside(above, &target));
-            links.push(Link { name, target });
-        } else if !is_folder {
-            let is_executable: bool = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-            let mut file: File = OpenOptions::new()
-                .write(true)
-                .create_new(true)
-                .mode(if is_executable { 0o755 } else { 0o644 })
-                .open(&path)
-                .map_err(failed)?;
-            // The sizes that an archive states may be false.
-            let mut limited = (&mut entry).take(room.left.bytes.saturating_add(1));
-            let size: u64 = io::copy(&mut limited, &mut file).map_err(failed)?;
-            room.take(size, 0)?;
-        }
+        Ok(Unzipped {
+            lost_links: copy_links(links, into, &mut room)?,
+            long_names,
+        })
     }
-    copy_links(links, into, &mut room)
+}
+
+/// A name that is too long for a file keeps its start and its end, around a hash of the whole.
+pub(crate) fn fitting_name(name: &str) -> Cow<'_, str> {
+    if name.len() <= LONGEST_NAME {
+        return name.into();
+    }
+    let cut = |from: usize| {
+        (from..)
+            .find(|at| name.is_char_boundary(*at))
+            .unwrap_or(from)
+    };
+    let hash = blake3::hash(name.as_bytes()).to_hex();
+    let (start, end) = (&name[..cut(150)], &name[cut(name.len() - 40)..]);
+    format!("{start}_{}_{end}", &hash[..16]).into()
 }
 
 struct Room {
@@ -97,7 +184,7 @@ struct Room {
 impl Room {
     fn take(&mut self, bytes: u64, entries: usize) -> io::Result<()> {
         let too_many = || {
-            let most: usize = self.limits.entries;
+            let most = self.limits.entries;
             io::Error::other(format!("it holds more than the limit of {most} files"))
         };
         self.left = ZipLimits {
@@ -128,12 +215,12 @@ fn explained(error: ZipError) -> io::Error {
 
 /// Where the relative path `name` leads from `folder`, unless that is above the top.
 fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
-    let mut path: PathBuf = (!name.starts_with('/')).then(|| folder.to_owned())?;
+    let mut path = (!name.starts_with('/')).then(|| folder.to_owned())?;
     for part in name.split('/') {
         match part {
             "" | "." => {}
             ".." => path.pop().then_some(())?,
-            _ => path.push(part),
+            _ => path.push(&*fitting_name(part)),
         }
     }
     Some(path)
@@ -151,9 +238,9 @@ fn copy_links(mut links: Vec<Link>, into: &Path, room: &mut Room) -> io::Result<
         };
         let is_ready = |link: &mut Link| link.target.as_ref().is_some_and(is_whole);
         for link in links.extract_if(.., is_ready).collect::<Vec<Link>>() {
-            let target: PathBuf = into.join(link.target.unwrap_or_default());
+            let target = into.join(link.target.unwrap_or_default());
             for entry in walkdir::WalkDir::new(&target) {
-                let entry: walkdir::DirEntry = entry?;
+                let entry = entry?;
                 let below = entry.path().iter().skip(target.iter().count());
                 let copy: PathBuf = into.join(&link.name).iter().chain(below).collect();
                 room.take(0, usize::from(entry.depth() > 0))?;
@@ -212,13 +299,18 @@ mod tests {
 
     /// Each file as `name=content`, then each link that was left out.
     fn unpacked(bytes: &[u8]) -> Result<Vec<String>, String> {
+        unpacked_as(bytes, "utf-8")
+    }
+
+    fn unpacked_as(bytes: &[u8], encoding: &str) -> Result<Vec<String>, String> {
         let folder = tempfile::tempdir().unwrap();
         let (archive, into) = (folder.path().join("a.zip"), folder.path().join("into"));
         fs::write(&archive, bytes).unwrap();
         fs::create_dir(&into).unwrap();
-        let result = unzip(&archive, &into, LIMITS);
+        let result = Zip::open(&archive, encoding.parse()?)
+            .and_then(|zip| zip.check_names().and_then(|()| zip.unpack(&into, LIMITS)));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-        let lost = result.map_err(|error| error.to_string())?;
+        let lost = result.map_err(|error| error.to_string())?.lost_links;
         let entries = walkdir::WalkDir::new(&into).sort_by_file_name();
         let files = entries.into_iter().flatten().filter_map(|entry| {
             assert!(!entry.path_is_symlink());
@@ -234,7 +326,35 @@ mod tests {
     fn names_survive_any_archiver() {
         let bytes = zipped(&[("a\\b.c", "1"), ("/d/é", "2"), ("./RenX", "3"), ("e\\", "")]);
         let bytes = replaced(bytes, b"RenX", b"Ren\x82");
-        assert_eq!(unpacked(&bytes).unwrap(), ["René=3", "a/b.c=1", "d/é=2"]);
+        let names = unpacked_as(&bytes, "cp437").unwrap();
+        assert_eq!(names, ["René=3", "a/b.c=1", "d/é=2"]);
+    }
+
+    #[test]
+    fn an_encoding_is_named_and_never_guessed() {
+        let named = |name: &[u8]| replaced(zipped(&[("XXXX", "1"), ("YYYY", "2")]), b"XXXX", name);
+        // The second name is valid UTF-8 too.
+        let gbk = replaced(named(b"\xbc\xd7\xd2\xd2"), b"YYYY", b"\xd0\xbb\xce\xb0");
+        assert!(unpacked(&gbk).unwrap_err().contains("--zip-encoding gbk"));
+        assert_eq!(unpacked_as(&gbk, "GBK").unwrap(), ["甲乙=1", "谢伟=2"]);
+        // The second byte of this letter is that of a backslash.
+        let names = unpacked_as(&named(b"\x95\x5c.c"), "shift_jis").unwrap();
+        assert_eq!(names, ["YYYY=2", "表.c=1"]);
+        let from_macos = named("é.c".as_bytes());
+        assert_eq!(
+            unpacked_as(&from_macos, "gbk").unwrap(),
+            ["YYYY=2", "é.c=1"]
+        );
+        assert!(unpacked_as(&gbk, "utf-16").is_err());
+        assert!(unpacked(&named(b"YYYY")).unwrap_err().contains("two files"));
+    }
+
+    #[test]
+    fn long_names_are_cut_and_stay_apart() {
+        let name = |middle: char| format!("{0}{middle}{0}.c", "я".repeat(100));
+        let names = unpacked(&zipped(&[(&name('a'), "1"), (&name('b'), "1")])).unwrap();
+        assert_eq!(names.len(), 2);
+        assert!(names.iter().all(|name| name.ends_with("я.c=1")));
     }
 
     #[test]

@@ -5,8 +5,8 @@ use std::io::{self, BufReader};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use crate::files::{MIB, ZipLimits, ending, unzip};
-use crate::program::{Cache, CacheEntry};
+use crate::files::{MIB, Zip, ZipLimits, ending};
+use crate::program::{Builder, CacheEntry};
 
 const LIMITS: ZipLimits = ZipLimits {
     bytes: 8192 * MIB,
@@ -49,7 +49,7 @@ pub(super) fn id_of(archive: &Path) -> String {
         .to_owned()
 }
 
-pub(super) fn unpack(archive: &Path, cache: &Cache) -> io::Result<Unpacked> {
+pub(super) fn unpack(archive: &Path, builder: &Builder) -> io::Result<Unpacked> {
     let status = archive.metadata()?;
     let changed = (status.ctime(), status.ctime_nsec());
     let stamp = (
@@ -58,11 +58,14 @@ pub(super) fn unpack(archive: &Path, cache: &Cache) -> io::Result<Unpacked> {
         status.len(),
         status.modified()?,
         changed,
+        builder.zip_encoding,
     );
     let key: blake3::Hash = blake3::hash(format!("{stamp:?}").as_bytes());
-    let entry: CacheEntry = cache.entry("packages", key, |draft| {
+    let entry: CacheEntry = builder.cache.entry("packages", key, |draft| {
         fs::create_dir(draft.join("package"))?;
-        let lost: Vec<PathBuf> = unzip(archive, &draft.join("package"), LIMITS)?;
+        let zip = Zip::open(archive, builder.zip_encoding)?;
+        zip.check_names()?;
+        let lost = zip.unpack(&draft.join("package"), LIMITS)?.lost_links;
         let lines = lost.iter().map(|name| format!("{}\n", name.display()));
         fs::write(draft.join(LOST_LINKS), lines.collect::<String>())
     })?;

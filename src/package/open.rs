@@ -99,7 +99,7 @@ fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, 
         entry,
         mut folder,
         lost_links,
-    } = archive::unpack(real, &builder.cache)
+    } = archive::unpack(real, builder)
         .map_err(|error| LoadError::at(path, format_args!("cannot unpack it: {error}")))?;
     let is_needed = |link: &&String| !link.split('/').any(|part| FOR_PEOPLE.contains(&part));
     if let Some(link) = lost_links.iter().find(is_needed) {

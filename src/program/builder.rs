@@ -22,6 +22,8 @@ pub(crate) struct Builder {
     pub cache: Cache,
     /// Whether sources are built on other machines, and so are not trusted whatever the level.
     pub gathers_for_others: bool,
+    /// Of the names in the zips that problems and submissions come in.
+    pub zip_encoding: crate::files::ZipEncoding,
     pub(super) config: Config,
     pub(super) toolchains: Toolchains,
     pub(super) header_misses: AtomicU32,
@@ -33,6 +35,7 @@ impl Builder {
             launcher: Arc::new(launcher),
             cache: Cache::new(config.cache_limit)?,
             gathers_for_others: false,
+            zip_encoding: Default::default(),
             config,
             toolchains: Toolchains::default(),
             header_misses: AtomicU32::new(0),

@@ -52,10 +52,11 @@ impl From<Trouble> for Lack {
 
 impl Blobs {
     /// Makes the bucket if it is missing.
-    pub async fn open(context: &Context, client: &Client) -> Result<Self, Trouble> {
+    pub async fn open(context: &Context, client: &Client, max_bytes: i64) -> Result<Self, Trouble> {
         let bucket = Config {
             bucket: BUCKET.into(),
             max_age: KEPT,
+            max_bytes,
             ..Config::default()
         };
         Ok(Self {

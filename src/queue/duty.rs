@@ -15,11 +15,10 @@ use super::blobs::Lack;
 use super::intake::Delivery;
 use super::link::{Link, MOST_FAILURES, PAUSE, Trouble, until};
 use super::manifest::Known;
-use super::stock::Stock;
+use super::stock::{Fetched, Stock};
 use super::wire::{Answer, Digest, Job, Outcome, Ticket, seal, unseal};
 use crate::files::Time;
 use crate::judge::{Arena, Entry, Error, Event, Plan, TestResult};
-use crate::problem::Problem;
 use crate::program::{Bundle, Source};
 use crate::results::SubmissionRecord;
 use crate::sandbox::interrupt;
@@ -196,8 +195,24 @@ impl Duty {
                 other => Ok(other),
             }
         };
-        let reason: String = match self.patiently(fetch).await {
-            Ok(Ok((problem, source))) => return self.judge(job, problem, source).await,
+        let mut fetched = self.patiently(fetch).await;
+        for _ in 0..MOST_TRIES {
+            let Ok(Ok((problem, source))) = fetched else {
+                break;
+            };
+            if let Some(outcome) = self.judge(job.clone(), problem, source).await? {
+                return Ok(outcome);
+            }
+            self.worker.warn(format!(
+                "a cached test was damaged, so {name} is judged again"
+            ));
+            self.stock.forget(job.problem);
+            fetched = self.patiently(fetch).await;
+        }
+        let reason: String = match fetched {
+            Ok(Ok(_)) => {
+                format!("the cached tests for {name} keep changing; check this worker's disk")
+            }
             Ok(Err(Lack::Blob(digest))) => return Ok(Outcome::Lacks(digest)),
             Ok(Err(Lack::Malformed(reason))) => {
                 return Ok(Outcome::Failed(format!("the job for {name} {reason}")));
@@ -215,16 +230,18 @@ impl Duty {
         }
     }
 
+    /// `None` if the tests turn out to be damaged.
     async fn judge(
         &self,
         job: Job,
-        problem: Arc<Problem>,
+        fetched: Arc<Fetched>,
         (bundle, known): (Bundle, Known),
-    ) -> Result<Outcome, Trouble> {
+    ) -> Result<Option<Outcome>, Trouble> {
         let (judge, record) = (Arc::clone(&self.worker.judge), self.worker.record);
         let secret_files: Vec<PathBuf> = self.secret_files.clone();
         let judging = tokio::task::spawn_blocking(move || {
-            let mut arena = Arena::new(&problem);
+            let problem = &fetched.problem;
+            let mut arena = Arena::new(problem);
             arena.secrets.folders.extend(secret_files);
             let entry = Entry {
                 arena: &arena,
@@ -252,11 +269,13 @@ impl Duty {
                 }
                 ControlFlow::Continue(())
             })?;
-            judged.ok_or_else(Error::interrupted)
+            judged
+                .map(|record| fetched.is_intact().then_some(record))
+                .ok_or_else(Error::interrupted)
         });
         Ok(match judging.await {
-            Ok(judged) => Outcome::Judged(Box::new(judged?)),
-            Err(panic) => Outcome::Failed(format!("the judge failed: {panic}")),
+            Ok(judged) => judged?.map(|record| Outcome::Judged(Box::new(record))),
+            Err(panic) => Some(Outcome::Failed(format!("the judge failed: {panic}"))),
         })
     }
 

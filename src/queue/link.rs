@@ -12,6 +12,7 @@ use async_nats::jetstream::context::{CreateStreamErrorKind, PublishErrorKind};
 use async_nats::jetstream::message::PublishMessage;
 use async_nats::jetstream::stream::{self, DirectGetErrorKind, DiscardPolicy, RetentionPolicy};
 use async_nats::{Client, ConnectErrorKind, Event};
+use serde_json::Value;
 
 use super::Address;
 use super::blobs::Blobs;
@@ -31,6 +32,9 @@ pub(super) const TIMEOUT: Duration = Duration::from_secs(10);
 /// A server that is there and fails this many times in a row will not mend by itself.
 pub(super) const MOST_FAILURES: u32 = 5;
 pub(super) const PAUSE: Duration = Duration::from_secs(1);
+
+/// What an account is taken to have if it requires sizes and has no limit of its own.
+const UNSTATED_STORAGE: i64 = 2 << 30;
 
 /// What the person at the terminal should know.
 pub(crate) enum Notice {
@@ -169,9 +173,13 @@ impl Link {
 }
 
 fn failure(address: impl Display, Trouble(reason): Trouble) -> Error {
-    let advice: &str = match reason.contains("resource") || reason.contains("maximum") {
-        true => "; the server needs more room to store it",
-        false => "",
+    let advice = if ["resource", "maximum", "max bytes"]
+        .iter()
+        .any(|word| reason.contains(word))
+    {
+        "; the server needs more room to store it: raise max_file for the account or the server, or the max_bytes of GRADER_JOBS, GRADER_RESULTS and OBJ_grader"
+    } else {
+        ""
     };
     let message = format!("the queue at {address} failed: {reason}{advice}");
     Error::new(Fault::Judge, message)
@@ -182,7 +190,9 @@ async fn furnish(
     context: &jetstream::Context,
     client: &Client,
 ) -> Result<(stream::Stream, stream::Stream, Blobs), Trouble> {
-    let config = |name: &str, subject: String| stream::Config {
+    let max_bytes = required_sizes(context).await;
+    let config = |name: &str, subject: String, sixteenths| stream::Config {
+        max_bytes: max_bytes(sixteenths),
         name: name.into(),
         subjects: vec![subject],
         max_age: KEPT,
@@ -191,7 +201,7 @@ async fn furnish(
     };
     let jobs = stream::Config {
         retention: RetentionPolicy::WorkQueue,
-        ..config("GRADER_JOBS", format!("{JOBS}.*.*.*"))
+        ..config("GRADER_JOBS", format!("{JOBS}.*.*.*"), 1)
     };
     let jobs = (context.get_or_create_stream(jobs).await).map_err(|error| match error.kind() {
         CreateStreamErrorKind::JetStreamUnavailable => {
@@ -201,10 +211,30 @@ async fn furnish(
     })?;
     let results = stream::Config {
         allow_direct: true,
-        ..config("GRADER_RESULTS", format!("{RESULTS}.*.*"))
+        ..config("GRADER_RESULTS", format!("{RESULTS}.*.*"), 3)
     };
     let results = context.get_or_create_stream(results).await?;
-    Ok((jobs, results, Blobs::open(context, client).await?))
+    Ok((
+        jobs,
+        results,
+        Blobs::open(context, client, max_bytes(8)).await?,
+    ))
+}
+
+/// An account may require each stream to state its size. The function takes a stream's share of
+/// the account's storage, and gives 0 where no size is needed.
+async fn required_sizes(context: &jetstream::Context) -> impl Fn(i64) -> i64 {
+    // The client's own type for this reply needs fields that version 2.9 does not send.
+    let account = context.request::<_, _, Value>("INFO", &()).await;
+    let account = account.unwrap_or_default();
+    let limits = account
+        .pointer("/tiers/R1/limits")
+        .unwrap_or(&account["limits"]);
+    let limit = |key: &str| limits[key].as_i64().filter(|bytes| *bytes > 0);
+    let storage = (limits["max_bytes_required"] == true)
+        .then(|| limit("max_storage").unwrap_or(UNSTATED_STORAGE));
+    let most = limit("storage_max_stream_bytes").unwrap_or(i64::MAX);
+    move |sixteenths| storage.map_or(0, |bytes| (bytes / 16 * sixteenths).min(most))
 }
 
 /// Ends when `is_so` does. Signals only set flags, so those are polled.

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ffi::OsString;
 use std::fs;
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -25,7 +26,25 @@ const TESTS: &str = "queued-tests";
 const MOST_LOADED: usize = 32;
 const DOWNLOADS_AT_ONCE: usize = 8;
 
-type Loading = Arc<OnceCell<Arc<Problem>>>;
+type Loading = Arc<OnceCell<Arc<Fetched>>>;
+
+/// A problem whose files were whole when it was loaded.
+pub(super) struct Fetched {
+    pub problem: Problem,
+    /// Each file's hash and inode.
+    files: Vec<(blake3::Hash, u64)>,
+}
+
+impl Fetched {
+    /// Reads every file. One with a new inode was damaged, and another job has mended it.
+    pub fn is_intact(&self) -> bool {
+        self.files.iter().all(|(hash, inode)| {
+            let path = self.problem.root.join(hash.to_string());
+            hash_of(&path).ok() == Some(*hash)
+                && path.metadata().is_ok_and(|now| now.ino() == *inode)
+        })
+    }
+}
 
 pub(super) struct Stock {
     judge: Arc<Judge>,
@@ -47,20 +66,23 @@ impl Stock {
     }
 
     /// Jobs that need the same problem at once wait for one download.
-    pub async fn problem(&self, blobs: &Blobs, digest: Digest) -> Result<Arc<Problem>, Lack> {
+    pub async fn problem(&self, blobs: &Blobs, digest: Digest) -> Result<Arc<Fetched>, Lack> {
         let loading: Loading = self.loading(digest);
         let problem = loading.get_or_try_init(|| self.load(blobs, digest)).await;
         problem.cloned()
     }
 
+    /// Has the next job that needs the problem check its files, and fetch the damaged ones.
+    pub fn forget(&self, digest: Digest) {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        loaded.retain(|(known, _)| *known != digest);
+    }
+
     fn loading(&self, digest: Digest) -> Loading {
         let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         let place: Option<usize> = loaded.iter().position(|(known, _)| *known == digest);
-        let known: Option<Loading> = place.and_then(|at| loaded.remove(at)).map(|pair| pair.1);
-        // Someone may have removed the cache by hand.
-        let loading: Loading = known
-            .filter(|known| known.get().is_none_or(|problem| problem.root.exists()))
-            .unwrap_or_default();
+        let (_, loading) =
+            (place.and_then(|at| loaded.remove(at))).unwrap_or((digest, Arc::default()));
         if loaded.len() == MOST_LOADED {
             loaded.pop_front();
         }
@@ -68,10 +90,13 @@ impl Stock {
         loading
     }
 
-    async fn load(&self, blobs: &Blobs, digest: Digest) -> Result<Arc<Problem>, Lack> {
+    async fn load(&self, blobs: &Blobs, digest: Digest) -> Result<Arc<Fetched>, Lack> {
         let (manifest, files) = Manifest::decode(&self.blob(blobs, digest).await?)
             .map_err(|reason| Lack::Malformed(format!("has a malformed problem: {reason}")))?;
-        let (entry, absent) = self.on_disk(move |cache| take_stock(cache, &files)).await?;
+        let wanted = files.clone();
+        let (entry, absent) = self
+            .on_disk(move |cache| take_stock(cache, &wanted))
+            .await?;
         if !absent.is_empty() {
             let folder: &Path = entry.path();
             stream::iter(absent)
@@ -83,8 +108,11 @@ impl Stock {
                 .await?;
         }
         let mut problem: Problem = manifest.into_problem(entry.path());
+        let inode =
+            |hash: blake3::Hash| Ok((hash, entry.path().join(hash.to_string()).metadata()?.ino()));
+        let files = files.into_iter().map(inode).collect::<io::Result<_>>()?;
         problem.cached.push(Arc::new(entry));
-        Ok(Arc::new(problem))
+        Ok(Arc::new(Fetched { problem, files }))
     }
 
     async fn blob(&self, blobs: &Blobs, digest: Digest) -> Result<Vec<u8>, Lack> {

@@ -8,12 +8,12 @@ use std::os::unix::fs::symlink;
 use crate::classroom::{GRADE, GRADE_BOTH, PRODUCT, SECRET, SUM, zipped};
 use crate::support::{SUM_IN_C, Workspace};
 
-const CALLS_ADD: &str = r#"#include <stdio.h>
+pub const CALLS_ADD: &str = r#"#include <stdio.h>
 #include "add.h"
 int main(void) { long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", add(a, b)); }
 "#;
-const ADD_HEADER: &str = "long add(long a, long b);\n";
-const ADD: &str = "#include \"add.h\"\nlong add(long a, long b) { return a + b; }\n";
+pub const ADD_HEADER: &str = "long add(long a, long b);\n";
+pub const ADD: &str = "#include \"add.h\"\nlong add(long a, long b) { return a + b; }\n";
 
 #[test]
 fn every_author_gets_a_row_and_a_reason() {
@@ -162,64 +162,6 @@ fn programs_of_several_files_keep_their_helpers() {
         work.graded(&GRADE, &[]).grades(),
         ["alice sum AC 100", "raybob sum AC 100"]
     );
-}
-
-#[test]
-fn a_moodle_download_is_read_as_it_comes() {
-    let work = Workspace::with_course();
-    let own_zip = zipped(&[
-        ("hw/main.sh", SUM.as_bytes()),
-        ("__MACOSX/hw/._main.sh", b"\0"),
-    ]);
-    let download = zipped(&[
-        (
-            "Week 1/Ann Lee_11_assignsubmission_file_/Aufgabe 1.sh",
-            SUM.as_bytes(),
-        ),
-        (
-            "Week 1/Ann Lee_11_assignsubmission_onlinetext_/onlinetext.html",
-            b"Sorry",
-        ),
-        ("Week 1/Jo Smith_12_assignsubmission_file/hw.ZIP", &own_zip),
-        ("Week 1/Jo Smith_13_assignsubmission_file_/hw.zip", b"Rar!"),
-        (
-            "Week 1/Zoë Ünal_14_assignsubmission_file_lösung.sh",
-            SUM.as_bytes(),
-        ),
-    ]);
-    work.write("class", download);
-    let ran = work.graded(&GRADE, &[]);
-    let expected = [
-        "Ann Lee sum AC 100",
-        "Jo Smith (12) sum AC 100",
-        "Jo Smith (13) sum unusable 0",
-        "Zoë Ünal sum AC 100",
-    ];
-    assert_eq!(ran.grades(), expected);
-    ran.says("hw.zip cannot be unpacked: it is damaged, or is not a zip");
-    assert_eq!(work.graded(&GRADE, &[]).judged(), 0);
-}
-
-#[test]
-fn a_canvas_download_is_read_as_it_comes() {
-    let work = Workspace::with_course();
-    work.hand_in(&[
-        ("leeann_101_5001_main-1.c", CALLS_ADD),
-        ("leeann_101_5002_add-1.c", ADD),
-        ("leeann_101_5003_add-1.h", ADD_HEADER),
-        ("raybob_LATE_102_5004_Sum.sh", SUM),
-        ("raybob_LATE_102_5005_report.md", ""),
-        ("smithjo_103_text.html", "<p>"),
-        ("wuli_104_5006_main.sh", PRODUCT),
-        ("wuli_104_5007_main-1.sh", SUM),
-    ]);
-    let expected = [
-        "leeann sum AC 100",
-        "raybob sum AC 100",
-        "smithjo sum missing 0",
-        "wuli sum ambiguous 0",
-    ];
-    assert_eq!(work.graded(&GRADE, &[]).grades(), expected);
 }
 
 #[test]
@@ -483,7 +425,7 @@ fn an_empty_template_gives_way_and_names_stay_as_the_register_has_them() {
 fn doubtful_readings_of_a_class_are_pointed_out() {
     for (files, said) in [
         (
-            ["cs_101_2024_ann.sh", "cs_101_2024_bob.sh"],
+            ["cs_101_2024_ann.sh", "cs_101_2025_bob.sh"],
             "all 2 entries are taken for the work of cs",
         ),
         (

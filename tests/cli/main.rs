@@ -10,6 +10,7 @@ mod ci;
 mod class;
 mod classroom;
 mod diff;
+mod downloads;
 mod examples;
 mod export;
 mod generate;

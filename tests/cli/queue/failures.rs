@@ -241,3 +241,52 @@ fn a_stopped_run_leaves_only_a_few_jobs_behind() {
     assert!(grade.ends_with(130).contains("the same command goes on"));
     assert_eq!(farm.admin().count(JOBS), 32);
 }
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_test_that_is_damaged_in_a_workers_cache_is_fetched_again() {
+    let farm = Farm::new();
+    farm.enrol(3, RIGHT);
+    let worker = farm.worker("w", 2);
+    farm.grade("first").ends_with(0);
+    let cached = |text: &str| {
+        let name = blake3::hash(text.as_bytes()).to_string();
+        let mut files = walkdir::WalkDir::new(farm.files.path("w"))
+            .into_iter()
+            .flatten();
+        files
+            .find(|file| file.file_name() == &*name)
+            .unwrap()
+            .into_path()
+    };
+    std::fs::write(cached("4\n"), "5\n").unwrap();
+    farm.grade("second").ends_with(0);
+    farm.assert_all_accepted("second", 3);
+    worker.wait_to_say("a cached test was damaged");
+
+    std::fs::remove_dir_all(cached("1 2\n").parent().unwrap()).unwrap();
+    farm.grade("third").ends_with(0);
+    farm.assert_all_accepted("third", 3);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn an_account_may_require_each_stream_to_state_its_size() {
+    let farm = |server: &str, account: &str| {
+        let farm = Farm::with_settings(&format!(
+            "jetstream {{ store_dir: STORE, max_file: {server} }}
+            accounts {{ A {{ jetstream {{ max_bytes_required: true, {account} }}, users [{{user: a, password: a}}] }} }}
+            no_auth_user: a"
+        ));
+        farm.enrol(2, RIGHT);
+        farm
+    };
+    for account in ["max_file: 64M", "max_file: 64M, disk_max_stream_bytes: 2M"] {
+        let farm = farm("100M", account);
+        let _worker = farm.worker("w", 1);
+        farm.grade("out").ends_with(0);
+        farm.assert_all_accepted("out", 2);
+    }
+    let log = farm("10M", "max_streams: 9").grade("out").ends_with(3);
+    assert!(log.contains("max_file"), "{log}");
+}

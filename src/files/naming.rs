@@ -1,23 +1,19 @@
 //! Tells which problem a file or folder is named after, however the name was spelt.
 
-use std::ffi::OsStr;
-
-use unicode_normalization::UnicodeNormalization;
-
-use crate::files::without_accents;
+use super::names::without_accents;
 
 /// A shorter name, or part of one, turns up in other names by chance.
 const DISTINCTIVE: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Likeness {
+pub(crate) enum Likeness {
     /// `hdu1195`, `HDU-1195`, `1195` or `Open the Lock`.
     Same,
     /// `hdu1195_final`.
     Within,
 }
 
-pub(super) struct Naming {
+pub(crate) struct Naming {
     ids: Vec<String>,
     /// For each problem: its id, its title and its number, as joined words.
     spellings: Vec<[String; 3]>,
@@ -27,11 +23,11 @@ impl Naming {
     /// Takes each problem's id and title.
     pub fn new<'a>(problems: impl Iterator<Item = (&'a str, Option<&'a str>)>) -> Self {
         let spell = |(id, title): (&str, Option<&str>)| {
-            let own: Vec<String> = words(id);
+            let own = words(id);
             let is_number =
                 |word: &&String| word.len() >= DISTINCTIVE && word.parse::<u64>().is_ok();
-            let number: String = own.last().filter(is_number).cloned().unwrap_or_default();
-            let title: String = words(title.unwrap_or_default()).concat();
+            let number = own.last().filter(is_number).cloned().unwrap_or_default();
+            let title = words(title.unwrap_or_default()).concat();
             (id.to_owned(), [own.concat(), title, number])
         };
         let (ids, spellings) = problems.map(spell).unzip();
@@ -55,14 +51,14 @@ impl Naming {
 
     /// `name` has no ending.
     pub fn problem_of(&self, name: &str) -> Option<(usize, Likeness)> {
-        let is_id: bool = self.ids.iter().any(|id| id == name);
-        let name: &str = if is_id {
+        let is_id = self.ids.iter().any(|id| id == name);
+        let name = if is_id {
             name
         } else {
             without_copy_number(name)
         };
-        let words: Vec<String> = words(name);
-        let joined: String = words.concat();
+        let words = words(name);
+        let joined = words.concat();
         let same = (self.with_id(name)).or_else(|| (0..3).find_map(|way| self.spelt(&joined, way)));
         if let Some(problem) = same {
             return Some((problem, Likeness::Same));
@@ -92,7 +88,7 @@ impl Naming {
 
     /// Whether a problem's id stands in the name, and not by chance.
     pub fn is_mentioned_in(&self, name: &str) -> bool {
-        let words: Vec<String> = words(name);
+        let words = words(name);
         (self.spellings.iter()).any(|[id, ..]| id.len() >= DISTINCTIVE && holds(&words, id))
     }
 
@@ -106,7 +102,7 @@ impl Naming {
         let problem_in = |part: &str, sign: &str| {
             let (problem, likeness) = self.problem_of(part)?;
             // Ada Sum may be a person, and `ada hw1` is not.
-            let is_clear: bool = sign != " " || part.contains(char::is_numeric);
+            let is_clear = sign != " " || part.contains(char::is_numeric);
             Some(problem)
                 .filter(|problem| likeness == Likeness::Same && is_clear && is_safe(problem))
         };
@@ -131,7 +127,7 @@ fn only(tests: impl Iterator<Item = bool>) -> Option<usize> {
 /// Whether some words in a row spell `joined`.
 fn holds(words: &[String], joined: &str) -> bool {
     let spells = |start: usize| {
-        let mut rest: &str = joined;
+        let mut rest = joined;
         let fitting = words[start..].iter().map_while(|word| {
             rest = rest.strip_prefix(word.as_str())?;
             Some(rest)
@@ -162,7 +158,7 @@ fn words(name: &str) -> Vec<String> {
                 && !(left.is_lowercase() && right.is_uppercase())
     };
     let word = |run: &[char]| {
-        let zeros: usize = run[..run.len() - 1]
+        let zeros = run[..run.len() - 1]
             .iter()
             .take_while(|sign| **sign == '0')
             .count();
@@ -173,20 +169,6 @@ fn words(name: &str) -> Vec<String> {
         .filter(|run| run[0].is_alphanumeric())
         .map(word))
     .collect()
-}
-
-/// A file's name with each accent on its letter, which macOS stores apart.
-pub(super) fn readable(name: &OsStr) -> String {
-    match name.to_str() {
-        Some(name) => name.nfc().collect(),
-        // Latin-1 keeps two names apart where replacement characters would make them one.
-        None => name
-            .as_encoded_bytes()
-            .iter()
-            .copied()
-            .map(char::from)
-            .collect(),
-    }
 }
 
 #[cfg(test)]
