@@ -48,24 +48,48 @@ impl SettingsFile {
         elsewhere: &[(&str, &str)],
     ) -> Result<T, SettingsError> {
         toml::from_str(&self.text).map_err(|error| {
-            let span: Range<usize> = error.span().unwrap_or_default();
-            self.error_at(span, reworded(error.message().trim_end(), elsewhere))
+            let span = error.span().unwrap_or_default();
+            let message = reworded(error.message().trim_end(), elsewhere);
+            match self.slip_at(span.start, &message) {
+                Some(slip) => self.error_at(span, slip),
+                None => self.error_at(span, message),
+            }
         })
+    }
+
+    /// Names what a word processor, a web page or a spreadsheet has left in the text.
+    fn slip_at(&self, place: usize, message: &str) -> Option<&'static str> {
+        let (before, after) = self.text.split_at_checked(place)?;
+        let start = before.rfind('\n').map_or(0, |at| at + 1);
+        let line = self.text[start..].lines().next()?;
+        if after.starts_with('\u{a0}') || before.ends_with('\u{a0}') {
+            Some("this is a non-breaking space; type a plain one")
+        } else if line.starts_with("```") {
+            Some("this line is Markdown's; remove it")
+        } else if message.starts_with("invalid type: string")
+            && (line.split(['"', '\'']).nth(1)).is_some_and(|it| it.parse::<f64>().is_ok())
+            && ["f64", "u16", "u32"].iter().any(|it| message.ends_with(it))
+        {
+            Some("write this number without quotes")
+        } else {
+            None
+        }
     }
 
     /// Where `part` of a string's value is written, given the span of the string with its quotes.
     pub fn span_within(&self, string: Range<usize>, part: Range<usize>) -> Range<usize> {
-        let written: &str = &self.text[string.clone()];
-        let is_long: bool = written.starts_with("'''") || written.starts_with("\"\"\"");
-        let opening: usize = match is_long {
-            true => 3 + usize::from(written[3..].starts_with('\n')),
-            false => 1,
+        let written = &self.text[string.clone()];
+        let is_long = written.starts_with("'''") || written.starts_with("\"\"\"");
+        let opening = if is_long {
+            3 + usize::from(written[3..].starts_with('\n'))
+        } else {
+            1
         };
         let place = |offset: usize| {
-            let (mut at, mut read): (usize, usize) = (opening, 0);
+            let (mut at, mut read) = (opening, 0);
             while let Some(rest) = written.as_bytes().get(at..).filter(|_| read <= offset) {
                 // Bytes as written, and bytes of the value.
-                let (length, stands_for): (usize, usize) = match rest {
+                let (length, stands_for) = match rest {
                     _ if written.starts_with('\'') => (1, 1),
                     [b'\\', gap, ..] if gap.is_ascii_whitespace() => {
                         (rest.len() - rest[1..].trim_ascii_start().len(), 0)
@@ -86,7 +110,7 @@ impl SettingsFile {
 
     pub fn error_at(&self, span: Range<usize>, message: impl Display) -> SettingsError {
         let whole = |at: usize| (0..=at).rev().find(|at| self.text.is_char_boundary(*at));
-        let span: Range<usize> = whole(span.start).unwrap_or(0)..whole(span.end).unwrap_or(0);
+        let span = whole(span.start).unwrap_or(0)..whole(span.end).unwrap_or(0);
         let snippet = Snippet::source(self.text.as_str())
             .path(self.path.to_string_lossy())
             .annotation(AnnotationKind::Primary.span(span));
@@ -101,17 +125,17 @@ impl SettingsFile {
 /// Turns serde's "unknown field `x`, expected one of `a`, `b`" into a suggestion.
 fn reworded(message: &str, elsewhere: &[(&str, &str)]) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let kind: &str = match message.split(" `").next() {
+    let kind = match message.split(" `").next() {
         Some("unknown field") => "key",
         Some("unknown variant") => "value",
         _ => return message.to_owned(),
     };
-    let typed: &str = quoted.next().unwrap_or_default();
+    let typed = quoted.next().unwrap_or_default();
     let choices: Vec<&str> = quoted.collect();
     let misplaced = elsewhere
         .iter()
         .find(|(part, _)| kind == "key" && typed.to_lowercase().contains(part));
-    let advice: String = match (nearest(typed, choices.iter().copied()), misplaced) {
+    let advice = match (nearest(typed, choices.iter().copied()), misplaced) {
         (Some(meant), _) => format!("did you mean `{meant}`?"),
         (None, Some((_, place))) => format!("did you mean {place}?"),
         (None, None) => format!("the choices here are `{}`", choices.join("`, `")),

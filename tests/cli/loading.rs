@@ -181,6 +181,20 @@ fn a_spec_in_a_legacy_encoding_is_read() {
 }
 
 #[test]
+fn what_pasting_leaves_in_a_spec_is_named() {
+    let work = Workspace::with_sums();
+    for (spec, said) in [
+        ("name\u{a0}= 'a'", "non-breaking space"),
+        ("name =\u{a0}'a'", "non-breaking space"),
+        ("```toml\nname = 'a'\n```", "Markdown"),
+        ("[checker]\ntolerance = '1e-6'", "without quotes"),
+    ] {
+        work.write("problem.toml", spec);
+        work.run(&["test", "sum.sh"]).exits(2).says(said);
+    }
+}
+
+#[test]
 fn a_huge_pattern_is_refused_wherever_it_is_given() {
     let work = Workspace::with_sums();
     let ran = work.run(&["test", "sum.sh", "--only", &"*a".repeat(50_000)]);
