@@ -2,6 +2,7 @@
 
 mod archive;
 pub(crate) mod export;
+mod formats;
 mod kattis;
 mod open;
 mod polygon;

@@ -1,23 +1,16 @@
-//! Tells a problem's layout, and hands it to that layout's reader.
+//! Opens a problem from a folder, the file that marks it, or a zip.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
+use super::formats::{self, is_marked};
 use super::reading::Reading;
-use super::{kattis, polygon};
-use crate::files::{child_named, is_clutter};
-use crate::problem::{self, LoadError, Problem, SPEC_FILE};
+use super::search::problems_below;
+use crate::files::is_clutter;
+use crate::problem::{self, LoadError, Problem};
 use crate::program::Builder;
-
-/// The files that make a folder a problem.
-pub(super) const MARKS: [&str; 4] = [
-    SPEC_FILE,
-    kattis::SPEC_FILE,
-    kattis::DOMJUDGE_FILE,
-    polygon::SPEC_FILE,
-];
 
 /// Folders of a package that hold nothing for a judge.
 const FOR_PEOPLE: [&str; 4] = [
@@ -26,37 +19,6 @@ const FOR_PEOPLE: [&str; 4] = [
     "problem_statement",
     "attachments",
 ];
-
-#[derive(Clone, Copy)]
-enum Layout {
-    Own,
-    Kattis,
-    Polygon,
-}
-
-fn layout_of(folder: &Path) -> Option<Layout> {
-    let has = |name: &str| child_named(folder, name).is_some();
-    // The oldest Kattis packages have no problem.yaml.
-    let is_bare_kattis = || {
-        let parts = [".timelimit", "submissions", "output_validators"];
-        folder.join("data/secret").is_dir() && parts.into_iter().any(has)
-    };
-    match () {
-        () if has(SPEC_FILE) => Some(Layout::Own),
-        () if has(kattis::SPEC_FILE) => Some(Layout::Kattis),
-        () if has(polygon::SPEC_FILE) => Some(Layout::Polygon),
-        () if has(kattis::DOMJUDGE_FILE) || is_bare_kattis() => Some(Layout::Kattis),
-        () => None,
-    }
-}
-
-pub(super) fn is_marked(folder: &Path) -> bool {
-    layout_of(folder).is_some()
-}
-
-pub(super) fn is_kattis(folder: &Path) -> bool {
-    matches!(layout_of(folder), Some(Layout::Kattis))
-}
 
 /// `path` is a problem's folder, the file that marks it, or a zip of it.
 pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Problem, LoadError> {
@@ -68,7 +30,10 @@ pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Problem, LoadError>
     }
     if !real.is_dir() {
         let name = path.file_name().unwrap_or_default();
-        if !MARKS.iter().any(|mark| name.eq_ignore_ascii_case(mark)) {
+        if !formats::marks()
+            .iter()
+            .any(|mark| name.eq_ignore_ascii_case(mark))
+        {
             return Err(LoadError::at(
                 path,
                 "this is not a problem; name the problem's folder, or a zip of it",
@@ -86,12 +51,7 @@ pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Problem, LoadError>
 }
 
 fn read(path: &Path, root: &Path, builder: &Builder) -> Result<Problem, LoadError> {
-    match layout_of(root) {
-        Some(Layout::Own) => problem::load(path, root, builder.languages()),
-        Some(Layout::Kattis) => kattis::read(Reading::new(path, root, builder)),
-        Some(Layout::Polygon) => polygon::read(Reading::new(path, root, builder)),
-        None => problem::load(path, root, builder.languages()),
-    }
+    formats::read(Reading::of(Problem::at(path, root), builder))
 }
 
 fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, LoadError> {
@@ -111,7 +71,7 @@ fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, 
     {
         folder.push(inner);
     }
-    if super::problems_below(&folder) != [folder.clone()] {
+    if problems_below(&folder) != [folder.clone()] {
         let reason =
             "it holds a folder of problems; unpack it, and name that folder or one problem";
         return Err(LoadError::at(path, reason));

@@ -23,10 +23,10 @@ pub(super) struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    pub fn new(path: &Path, root: &Path, builder: &'a Builder) -> Self {
+    pub fn of(problem: Problem, builder: &'a Builder) -> Self {
         Self {
             builder,
-            problem: Problem::at(path, root),
+            problem,
             skipped: BTreeMap::new(),
         }
     }

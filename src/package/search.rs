@@ -5,7 +5,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::archive;
-use super::open::{MARKS, is_marked};
+use super::formats::{is_marked, marks};
 use crate::files::is_clutter;
 use crate::problem::{are_plain_tests, holds_tests, is_test_folder, resembles_tests};
 
@@ -43,7 +43,7 @@ pub(crate) fn problems_below(path: &Path) -> Vec<PathBuf> {
 fn is_zipped_problem(path: &Path) -> bool {
     archive::is_archive(path)
         && !path.with_extension("").is_dir()
-        && (archive::holds_any(path, &MARKS) || holds_plain_tests(path))
+        && (archive::holds_any(path, &marks()) || holds_plain_tests(path))
 }
 
 fn holds_plain_tests(archive: &Path) -> bool {

@@ -332,6 +332,21 @@ fn what_would_change_a_verdict_is_refused_by_name() {
             "special_compare = float",
             "`special_compare` is not supported",
         ),
+        (
+            spec,
+            "checker: check.cpp",
+            "`checker`: this key is not known",
+        ),
+        (
+            "domjudge-problem.ini",
+            "memlimit = 1000",
+            "`memlimit` is not known",
+        ),
+        (
+            "domjudge-problem.ini",
+            "special_run = talk",
+            "`special_run` is not supported",
+        ),
         (".timelimit", "soon", ".timelimit: write a time"),
         ("data/secret/2.in", "1 1", "has no answer"),
     ] {
@@ -431,4 +446,94 @@ fn a_package_takes_new_tests_and_a_stress_test() {
         "gen.sh",
     ]);
     ran.exits(1).says("WA");
+}
+
+#[test]
+fn arguments_and_constants_arrive_as_they_were_written() {
+    let constants = "constants: {a: 1e9, b: 100000000000000000000, c: {value: 0.10}}\n";
+    let work = package(&format!("{NEW}{constants}"));
+    let wanted = "1e9 100000000000000000000 0.10";
+    work.pair("data/sample/1", "", wanted)
+        .pair("data/secret/1", "", &format!("{wanted} 1.50 1e3 0x10 1e9"))
+        .write(
+            "data/secret/test_group.yaml",
+            "args: [1.50, 1e3, 0x10, {{a}}]\n",
+        )
+        .write("submissions/accepted/a.sh", "echo {{a}} {{b}} {{c}} $@");
+    work.run(&["verify"]).exits(0);
+    work.run(&["test", "submissions/accepted/a.sh"]).exits(0);
+}
+
+#[test]
+fn settings_that_would_grow_without_end_are_refused() {
+    let constant = |n: u32| format!("  c{n}: '{}'\n", format!("{{{{c{}}}}}", n + 1).repeat(20));
+    let nested = format!("constants:\n{}", String::from_iter((0..9).map(constant)));
+    let large = format!("constants: {{a: {}}}", "x".repeat(100_000));
+    let group = "data/secret/test_group.yaml";
+    for (yaml, file, text, words) in [
+        (
+            nested.as_str(),
+            group,
+            "hint: '{{c0}}'".into(),
+            "constants are not filled into each other",
+        ),
+        (
+            &large,
+            group,
+            "# {{a}}\n".repeat(50_000),
+            "its constants add more than the limit",
+        ),
+        (
+            &large,
+            "include/default/a.txt",
+            "{{a}}".repeat(50_000),
+            "its constants add more than the limit",
+        ),
+        (
+            &large,
+            group,
+            "args: ['{{a}}']".into(),
+            "`args`: it is longer than the limit",
+        ),
+        (
+            "",
+            "submissions/submissions.yaml",
+            format!("? '{}'\n: {{}}", "*a".repeat(200_000)),
+            "a pattern may have 1000 bytes",
+        ),
+    ] {
+        let work = package(yaml);
+        work.write(file, text).run(&["verify"]).exits(2).says(words);
+    }
+}
+
+#[test]
+fn the_validators_flags_may_have_their_groups_name_in_problem_yaml() {
+    let work = package("output_validator_flags: float_absolute_tolerance 0.5\n");
+    assert_eq!(work.judge_script("echo 3.25", &[]).verdict_row(), "AC WA");
+}
+
+#[test]
+fn a_package_of_samples_alone_says_so() {
+    let work = Workspace::new();
+    work.write("problem.yaml", "limits: {time_limit: 10}")
+        .pair("data/sample/1", "1 2", "3")
+        .write("submissions/accepted/sum.sh", SUM_IN_SHELL);
+    work.run(&["verify"]).says("there are no secret tests");
+}
+
+#[test]
+fn a_source_that_names_its_verdict_is_judged_wherever_it_lies() {
+    for (settings, file) in [
+        ("domjudge-problem.ini", "bad.sh"),
+        ("domjudge-problem.ini", "submissions/bad.sh"),
+        ("notes.txt", "bad.sh"),
+    ] {
+        let work = Workspace::new();
+        work.write(settings, "timelimit = 10\n")
+            .pair("1", "1 2", "3")
+            .write(file, "# @EXPECTED_RESULTS@: CORRECT\necho 4");
+        let ran = work.run(&["verify", "--json"]).exits(1);
+        assert_eq!(ran.standings(), ["bad.sh WA 0"]);
+    }
 }

@@ -121,3 +121,147 @@ fn old_keys_under_a_new_version_take_a_validators_points_whole() {
     );
     assert_eq!(result(&work), json!(["AC", 81, 200]));
 }
+
+#[test]
+fn scores_that_pass_their_maximum_are_refused() {
+    let tests = [("secret/a/1", ""), ("secret/b/1", "")];
+    let old = "type: scoring\nvalidation: custom\n";
+    for (yaml, place, above, each, words) in [
+        (
+            NEW,
+            "secret",
+            "",
+            "max_score: 60",
+            "it can score 120, which is more than its `max_score` of 100",
+        ),
+        (
+            NEW,
+            "secret",
+            "score_aggregation: min",
+            "max_score: 101",
+            "it can score 101",
+        ),
+        (
+            NEW,
+            "secret",
+            "",
+            "score_aggregation: sum",
+            "unless data/secret is `unbounded`",
+        ),
+        (
+            NEW,
+            "secret",
+            "score_aggregation: pass-fail",
+            "max_score: 5\nscore_aggregation: min",
+            "must be `pass-fail`",
+        ),
+        (
+            NEW,
+            "sample",
+            "max_score: 5",
+            "max_score: 5",
+            "samples earn no points",
+        ),
+        (
+            NEW,
+            ".",
+            "max_score: 5",
+            "max_score: 5",
+            "belong in data/secret",
+        ),
+        (
+            old,
+            ".",
+            "range: 0 100",
+            "accept_score: 60",
+            "it can score 120, which is more than its `range` of 100",
+        ),
+    ] {
+        let files = [
+            (&*format!("{place}/test_group.yaml"), above),
+            ("secret/a/test_group.yaml", each),
+            ("secret/b/test_group.yaml", each),
+        ];
+        let work = scored(yaml, &files, &tests);
+        work.judge_script("true", &[]).exits(2).says(words);
+    }
+}
+
+#[test]
+fn a_negative_score_is_the_judges_error_where_the_format_forbids_it() {
+    let tests = [("secret/1", "echo -5 >$3/score.txt")];
+    for (yaml, settings, wanted) in [
+        (NEW, "", json!(["JE", 0, 100])),
+        (NEW, "max_score: unbounded", json!(["JE", 0, null])),
+        (
+            "type: scoring\nvalidation: custom score",
+            "",
+            json!(["AC", -5, null]),
+        ),
+    ] {
+        let work = scored(yaml, &[("secret/test_group.yaml", settings)], &tests);
+        assert_eq!(result(&work), wanted, "{yaml}{settings}");
+    }
+}
+
+#[test]
+fn verify_holds_a_validators_points_to_the_range() {
+    let tests = [("secret/1", "echo 120 >$3/score.txt")];
+    let files = [("testdata.yaml", "range: 0 100")];
+    let work = scored("type: scoring\nvalidation: custom score", &files, &tests);
+    let ran = work
+        .write("submissions/accepted/a.sh", "true")
+        .run(&["verify"]);
+    ran.exits(1)
+        .says("should score from 0 to 100, but scores 120");
+}
+
+#[test]
+fn a_legacy_grader_chooses_the_verdict() {
+    let tests = [
+        ("sample/1", "exit 43"),
+        ("secret/1", "true"),
+        ("secret/2", "crash"),
+    ];
+    let crashes = "read word; [[ $word != crash ]]";
+    for (kind, settings, script, verdict) in [
+        ("pass-fail", "on_reject: continue", crashes, "RE"),
+        ("scoring", "on_reject: continue", crashes, "RE"),
+        ("pass-fail", "on_reject: break", crashes, "WA"),
+        (
+            "pass-fail",
+            "on_reject: continue\ngrader_flags: first_error",
+            crashes,
+            "WA",
+        ),
+        ("pass-fail", "grader_flags: ignore_sample", crashes, "RE"),
+        ("pass-fail", "grader_flags: ignore_sample", "true", "AC"),
+    ] {
+        let yaml = format!("type: {kind}\nvalidation: custom");
+        let work = scored(&yaml, &[("testdata.yaml", settings)], &tests);
+        let result = work.judge_script(script, &[]).first_submission();
+        assert_eq!(result["verdict"], verdict, "{kind} {settings}");
+        if verdict == "RE" {
+            work.write("submissions/run_time_error/a.sh", script);
+            let ran = work.run(&["verify", "--json"]);
+            assert_eq!(ran.first_submission()["verdict"], "RE");
+            assert_ne!(ran.code, 1, "{ran:#?}");
+        }
+    }
+}
+
+#[test]
+fn a_partial_submission_may_earn_nothing_where_the_grader_accepts_it() {
+    let tests = [("secret/1", "grep -q right || exit 43")];
+    for (flags, code) in [("always_accept", 0), ("first_error", 1)] {
+        let settings = format!("grader_flags: {flags}");
+        let work = scored(
+            "type: scoring\nvalidation: custom",
+            &[("testdata.yaml", &settings)],
+            &tests,
+        );
+        work.write("submissions/accepted/a.sh", "echo right")
+            .write("submissions/partially_accepted/b.sh", "echo wrong");
+        work.run(&["verify"]).exits(code);
+    }
+}

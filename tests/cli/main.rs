@@ -13,6 +13,7 @@ mod diff;
 mod downloads;
 mod examples;
 mod export;
+mod formats;
 mod generate;
 mod help;
 mod hints;

@@ -178,6 +178,36 @@ fn what_cannot_be_judged_is_refused_with_its_line() {
             "form a circle",
         ),
         ("tag=\"main\"", "tag='rejected'", "no accepted solution"),
+        (
+            "<validators>",
+            "<scorer><source path='a.py'/></scorer><validators>",
+            "<scorer>: a scorer is not supported",
+        ),
+        (
+            "<judging ",
+            "<judging passes='2' ",
+            "`passes` is not supported",
+        ),
+        (
+            "<test-count>",
+            "<real-time-limit>1</real-time-limit><test-count>",
+            "a real-time-limit is not supported",
+        ),
+        (
+            "</problem>",
+            "<tags><tag value='run-twice'/></tags></problem>",
+            "run-twice problems",
+        ),
+        (
+            "product 5 7",
+            "product 5 7 | shuffle",
+            "a pipeline in `cmd` is not supported",
+        ),
+        (
+            "<problem ",
+            "<!DOCTYPE a [<!ENTITY b 'c'>]><problem ",
+            "this is not XML",
+        ),
         ("</problem>", "", "this is not XML"),
         ("<names>", &"<a>".repeat(100_000), "this is not XML"),
     ] {
@@ -187,4 +217,50 @@ fn what_cannot_be_judged_is_refused_with_its_line() {
             .exits(2)
             .says(words);
     }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_source_is_built_by_the_standard_that_its_type_names() {
+    let work = Workspace::with_example("polygon");
+    let old = "#include <vector>\n#include <cstdio>\nusing namespace std;\nint data[2];\n\
+               int main() { scanf(\"%d\", data); printf(\"%d\", data[0] % 2 ? 5 : 2); }";
+    let source = "largest.c\" type=\"c.gcc";
+    work.write("solutions/old.cpp", old)
+        .edit(XML, source, "old.cpp\" type=\"cpp.g++11");
+    work.run(&["verify"]).exits(0);
+    work.run(&["test", "solutions/old.cpp"]).exits(0);
+    work.edit(XML, "cpp.g++11", "cpp.msys2-mingw64-9-g++17");
+    work.run(&["verify"]).says("ambiguous");
+}
+
+#[test]
+fn a_group_may_have_a_tag_of_its_own() {
+    for (tag, group, own, code) in [
+        ("wrong-answer", "even", "accepted", 0),
+        ("wrong-answer", "even", "wrong-answer", 1),
+        ("wrong-answer", "any", "accepted", 1),
+        ("accepted", "any", "wrong-answer", 0),
+    ] {
+        let work = Workspace::with_example("polygon");
+        let tags =
+            format!("{tag}\"><extra-tags><extra-tag group='{group}' tag='{own}'/></extra-tags>");
+        work.edit(XML, "wrong-answer\">", &tags);
+        work.run(&["verify"]).exits(code);
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_python_grader_imports_the_submission_as_solution() {
+    let work = Workspace::with_example("polygon");
+    let resource = "<resources><file for-types='python.*' path='files/main.py'>\
+                    <assets><asset name='solution'/></assets></file></resources><executables>";
+    work.edit(XML, "<executables>", resource)
+        .write(
+            "files/main.py",
+            "import solution\nprint(solution.f(int(input())))",
+        )
+        .write("mine.py", "def f(n):\n    return 5 if n % 2 else 2\n");
+    work.run(&["test", "mine.py"]).exits(0);
 }

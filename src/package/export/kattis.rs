@@ -6,8 +6,8 @@ use super::draft::{Destination, Draft};
 use super::submissions::{self, Standing};
 use super::{data, programs, statement};
 use crate::files::MIB;
+use crate::package::formats::{KATTIS, format_of};
 use crate::package::kattis::SPEC_FILE;
-use crate::package::open::is_kattis;
 use crate::problem::{LoadError, Problem};
 use crate::program::Builder;
 
@@ -25,7 +25,9 @@ pub(crate) fn check_exportable(problem: &Problem) -> Result<(), LoadError> {
     let rules = &problem.rules;
     let mut programs = rules.checkers().iter().chain(&rules.interactor);
     let reason: &str = match () {
-        () if is_kattis(&problem.root) => "it is a Kattis package already",
+        () if format_of(&problem.root).is_some_and(|(it, _)| it.name == KATTIS) => {
+            "it is a Kattis package already"
+        }
         () if rules.input_file.is_some() || rules.output_file.is_some() => {
             "the Kattis format has no named input and output files"
         }

@@ -41,9 +41,15 @@ const DESCRIPTIVE_KEYS: [&str; 13] = [
 ];
 
 /// An unknown key with one of these in it was probably meant to change verdicts.
-const TELLING_PARTS: [&str; 9] = [
-    "limit", "time", "mem", "val", "typ", "grad", "scor", "lang", "const",
+const TELLING_PARTS: [&str; 17] = [
+    "limit", "time", "mem", "val", "typ", "grad", "scor", "lang", "const", "check", "compar",
+    "interact", "toler", "flag", "subtask", "case", "librar",
 ];
+
+pub(super) fn is_telling(key: &str) -> bool {
+    let key = key.to_lowercase();
+    TELLING_PARTS.iter().any(|part| key.contains(part))
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Version {
@@ -81,9 +87,15 @@ impl Config {
         let mut config = Self {
             version: version(&mut table)?,
             constants: constants(&mut table)?,
-            validator_flags: table.words("validator_flags")?.unwrap_or_default(),
             ..Self::default()
         };
+        for key in [
+            "validator_flags",
+            "output_validator_flags",
+            "output_validator_args",
+        ] {
+            (config.validator_flags).extend(table.words(key)?.unwrap_or_default());
+        }
         let is_multi_pass: bool = config.read_kind(&mut table)?;
         config.read_limits(table.table("limits")?, is_multi_pass, reading)?;
         config.read_grading(&mut table)?;
@@ -95,11 +107,7 @@ impl Config {
         table.ignore(&DESCRIPTIVE_KEYS);
         for (key, _) in table.rest() {
             let is_slip = (table.meant_by(key)).is_some_and(|key| !DESCRIPTIVE_KEYS.contains(&key));
-            if is_slip
-                || TELLING_PARTS
-                    .iter()
-                    .any(|part| key.to_lowercase().contains(part))
-            {
+            if is_slip || is_telling(key) {
                 return Err(table.unknown(key));
             }
             let note = format!("the key `{key}` in {SPEC_FILE} is not known, and is skipped");
@@ -247,6 +255,13 @@ fn constants(table: &mut Table) -> Result<BTreeMap<String, String>, LoadError> {
                 scalar(value).ok_or_else(wrong)?,
             );
         }
+    }
+    let is_named =
+        |part: &str| (part.split_once("}}")).is_some_and(|it| constants.contains_key(it.0));
+    let is_nested = |value: &String| value.split("{{").skip(1).any(is_named);
+    if let Some((name, _)) = constants.iter().find(|(_, value)| is_nested(value)) {
+        let reason = "constants are not filled into each other; write out the value";
+        return Err(table.error(name, reason));
     }
     Ok(constants)
 }

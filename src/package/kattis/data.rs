@@ -53,6 +53,10 @@ impl Folder {
         })
     }
 
+    pub fn has_own_tests(&self) -> bool {
+        self.items.iter().any(|item| matches!(item, Item::Test(_)))
+    }
+
     /// At any depth.
     pub fn tests(&self) -> Vec<usize> {
         let of = |item: &Item| match item {
@@ -116,6 +120,8 @@ fn loose_tests(reading: &mut Reading<'_>, settings: Inherited) -> Result<Data, L
     (problem.tests_folder, problem.tests, problem.orphans) = (folder, tests, orphans);
     Ok(Data {
         top: Folder {
+            path: reading.root().to_owned(),
+            settings: settings.clone(),
             items: (0..count).map(Item::Test).collect(),
             ..Folder::default()
         },

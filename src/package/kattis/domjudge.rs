@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::config::{Config, SPEC_FILE};
+use walkdir::{DirEntry, WalkDir};
+
+use super::config::{Config, SPEC_FILE, is_telling};
 use crate::files::{MIB, Time, read_limited};
-use crate::package::reading::Reading;
-use crate::problem::{LoadError, Verdict};
+use crate::package::reading::{Reading, file_name};
+use crate::problem::{Expectation, LoadError, Solution, Verdict};
+use crate::program::{Reach, SourcePath};
 
 pub(in crate::package) const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
-const TIME_FILE: &str = ".timelimit";
+pub(in crate::package) const TIME_FILE: &str = ".timelimit";
 
 const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
 
@@ -22,20 +25,27 @@ pub(super) fn apply(reading: &mut Reading<'_>, config: &mut Config) -> Result<()
         let mut keys: BTreeMap<String, String> = ini(&reading.text(&file)?);
         times.extend(keys.remove("timelimit").map(|time| (file.clone(), time)));
         reading.problem.title = reading.problem.title.take().or(keys.remove("name"));
-        if let Some(flags) = keys.get("special_compare_args") {
+        if let Some(flags) = keys.remove("special_compare_args") {
             config.validator_flags = flags.split_whitespace().map(Into::into).collect();
         }
         let has_validator = reading
             .top(&["output_validator", "output_validators"])?
             .is_some();
-        for key in ["special_compare", "special_run"] {
-            if let Some(name) = keys.get(key).filter(|_| !has_validator) {
+        for (key, usual, is_here) in [
+            ("special_compare", "compare", has_validator),
+            ("special_run", "run", config.is_interactive),
+        ] {
+            if let Some(name) = keys.remove(key).filter(|name| name != usual && !is_here) {
                 let reason = format!(
                     "`{key}` is not supported: {name} is a program on a DOMjudge server; \
-                     put its source in output_validators/"
+                     put its source in output_validators/, and state `validation` in {SPEC_FILE}"
                 );
                 return Err(reading.error(&file, reason));
             }
+        }
+        if let Some(key) = keys.keys().find(|key| is_telling(key)) {
+            let reason = format!("`{key}` is not known here; state it in {SPEC_FILE}");
+            return Err(reading.error(&file, reason));
         }
     }
     let mut winner: String = SPEC_FILE.into();
@@ -70,19 +80,51 @@ fn ini(text: &str) -> BTreeMap<String, String> {
     text.lines().filter_map(entry).collect()
 }
 
-/// The verdicts that a comment in a submission allows it.
-pub(super) fn expected_results(submission: &Path) -> Option<Vec<Verdict>> {
-    let files = walkdir::WalkDir::new(submission).sort_by_file_name();
-    let tagged = |entry: walkdir::DirEntry| {
+/// Takes the sources directly in `folder` that say what they must get.
+pub(in crate::package) fn add_tagged_sources(reading: &mut Reading<'_>, folder: &Path) {
+    let entries = WalkDir::new(folder).max_depth(1).sort_by_file_name();
+    let files = entries
+        .into_iter()
+        .flatten()
+        .filter(|it| it.file_type().is_file());
+    for path in files.map(DirEntry::into_path) {
+        let language = reading.builder.languages().by_ending(&path);
+        if let Some(expectation) = language.and_then(|_| expected_results(&path)) {
+            reading.problem.solutions.push(Solution {
+                name: file_name(&path),
+                source: SourcePath {
+                    reach: Reach::Alone,
+                    ..SourcePath::new(path)
+                },
+                expectations: vec![expectation],
+            });
+        }
+    }
+}
+
+/// The verdicts that a comment in a submission allows it, or its score.
+pub(super) fn expected_results(submission: &Path) -> Option<Expectation> {
+    let tagged = |entry: DirEntry| {
         let bytes =
             (entry.file_type().is_file()).then(|| read_limited(entry.path(), MIB).ok())??;
-        let text: String = String::from_utf8_lossy(&bytes).to_uppercase();
+        let text = String::from_utf8_lossy(&bytes).to_uppercase();
         let (_, rest) = TAGS.iter().find_map(|tag| text.split_once(tag))?;
-        let names = rest.lines().next()?.split([',', ' ']);
-        Some(names.flat_map(verdicts).copied().collect::<Vec<Verdict>>())
+        let is_gap = |sign: char| !sign.is_alphanumeric() && !"-_.".contains(sign);
+        let words = Vec::from_iter(
+            rest.lines()
+                .next()?
+                .split(is_gap)
+                .filter(|it| !it.is_empty()),
+        );
+        if let Ok(score) = words.first()?.parse() {
+            let range = score..=score;
+            return Some(Expectation::Score { group: None, range });
+        }
+        let named = Vec::from_iter(words.into_iter().flat_map(verdicts).copied());
+        (!named.is_empty()).then_some(Expectation::Verdict(named))
     };
-    let found: Option<Vec<Verdict>> = files.into_iter().flatten().find_map(tagged);
-    found.filter(|verdicts| !verdicts.is_empty())
+    let files = WalkDir::new(submission).sort_by_file_name();
+    files.into_iter().flatten().find_map(tagged)
 }
 
 fn verdicts(name: &str) -> &'static [Verdict] {

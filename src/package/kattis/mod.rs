@@ -15,7 +15,8 @@ mod scoring;
 mod settings;
 mod submissions;
 mod yaml;
+mod yaml_text;
 
 pub(super) use config::SPEC_FILE;
-pub(super) use domjudge::DOMJUDGE_FILE;
+pub(super) use domjudge::{DOMJUDGE_FILE, TIME_FILE, add_tagged_sources};
 pub(super) use read::read;

@@ -8,12 +8,11 @@ use super::config::{Config, SPEC_FILE, Version};
 use super::flags;
 use super::names::{languages_of, parts};
 use super::settings::Inherited;
-use super::yaml::with_constants;
 use crate::compare::Comparison;
 use crate::files::{ending, is_clutter};
 use crate::package::reading::{Reading, file_name, is_header};
 use crate::problem::{Check, JudgeProgram, LoadError, Protocol, Validator};
-use crate::program::{Applies, ExtraFile, SourcePath};
+use crate::program::{Applies, ExtraFile, SourcePath, fill_constants};
 
 /// What lies beside programs and is none.
 const NOT_PROGRAMS: [&str; 6] = ["md", "txt", "h", "hpp", "yaml", "pyc"];
@@ -283,11 +282,10 @@ fn fill_in_constants(
     let Some(saved) = saved.flatten().filter(|text| text.contains("{{")) else {
         return Ok(());
     };
-    let (name, text) = (
-        file_name(&file.path),
-        with_constants(saved, &config.constants),
-    );
-    let key = blake3::hash(format!("{name}/{text}").as_bytes());
+    let name = file_name(&file.path);
+    let text = fill_constants(saved.as_bytes(), &config.constants)
+        .map_err(|error| reading.error(&file.path, error))?;
+    let key = blake3::hash(&[name.as_bytes(), b"/", &text].concat());
     let entry = (reading.builder.cache)
         .entry("packages", key, |folder| {
             fs::write(folder.join(&name), &text)

@@ -35,16 +35,18 @@ pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, Load
         &top,
         submissions.speak_of_every_test(),
     )?;
-    let timing: Timing = submissions.add_to(&mut reading)?;
+    let timing: Timing = submissions.add_to(&mut reading, &top)?;
     match config.time_limit {
         Some(time) => reading.problem.rules.limits.time = time,
         None => reading.problem.timing = Some(timing),
     }
-    let has_secrets: bool = (top.folders()).any(|it| it.name == SECRET && !it.tests().is_empty());
-    if !has_secrets && reading.root().join(RECIPES).exists() {
-        reading.problem.notices.push(format!(
-            "data/secret has no tests, and {RECIPES} is not run; `bt generate` of BAPCtools makes them"
-        ));
+    let has_secrets = (top.folders()).any(|it| it.name == SECRET && !it.tests().is_empty());
+    if !has_secrets && top.folders().next().is_some() {
+        let mut notice = "there are no secret tests: data/secret has no tests".to_owned();
+        if reading.root().join(RECIPES).exists() {
+            notice += &format!(", and {RECIPES} is not run; `bt generate` of BAPCtools makes them");
+        }
+        reading.problem.notices.push(notice);
     }
     for name in UNUSED_FOLDERS {
         if reading.root().join(name).is_dir() {

@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use serde_json::Value;
 
 use super::yaml::{Table, scalar, words};
 use crate::problem::{LoadError, Verdict};
+
+const LONGEST_GLOB: usize = 1000;
 
 /// The format knows four verdicts, and each stands for some of ours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,21 +57,23 @@ pub(super) fn verdicts(classes: &[Class]) -> Vec<Verdict> {
 #[derive(Clone, Debug)]
 pub(super) struct Glob {
     pub text: String,
-    matcher: GlobMatcher,
+    matcher: GlobSet,
 }
 
 impl Glob {
-    pub fn new(text: &str) -> Result<Self, globset::Error> {
-        let text: String = text.trim_end_matches('/').replace(' ', "");
-        let literal: String = text.replace('[', "\\[").replace('?', "\\?");
-        let glob = GlobBuilder::new(&literal)
+    pub fn new(text: &str) -> Result<Self, String> {
+        if text.len() > LONGEST_GLOB {
+            return Err(format!("a pattern may have {LONGEST_GLOB} bytes"));
+        }
+        let text = text.trim_end_matches('/').replace(' ', "");
+        let literal = text.replace('[', "\\[").replace('?', "\\?");
+        let matcher = GlobBuilder::new(&literal)
             .literal_separator(true)
             .empty_alternates(true)
-            .build()?;
-        Ok(Self {
-            matcher: glob.compile_matcher(),
-            text,
-        })
+            .build()
+            .and_then(|glob| GlobSet::new([glob]))
+            .map_err(|error| error.kind().to_string())?;
+        Ok(Self { text, matcher })
     }
 
     pub fn matches(&self, name: &str) -> bool {
@@ -108,14 +112,14 @@ pub(super) fn read(file: &Table) -> Result<Vec<Requirement>, LoadError> {
     for (pattern, mut table) in file.rest_as_tables()? {
         table.ignore(&["authors"]);
         let mut requirement = Requirement {
-            submissions: Glob::new(&pattern).map_err(|error| file.error(&pattern, error.kind()))?,
+            submissions: Glob::new(&pattern).map_err(|error| file.error(&pattern, error))?,
             language: table.text("language")?,
             entry: table.text("entrypoint")?,
             is_model: table.flag("model_solution")?.unwrap_or(false),
             demands: vec![demand(&mut table, None)?],
         };
         for (pattern, mut inner) in table.rest_as_tables()? {
-            let tests = Glob::new(&pattern).map_err(|error| table.error(&pattern, error.kind()))?;
+            let tests = Glob::new(&pattern).map_err(|error| table.error(&pattern, error))?;
             requirement.demands.push(demand(&mut inner, Some(tests))?);
             inner.finish()?;
         }

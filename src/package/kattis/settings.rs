@@ -1,9 +1,11 @@
 //! `testdata.yaml`, `test_group.yaml`, and a single test's `.yaml`.
 
+use std::ops::RangeInclusive;
+
 use serde_json::Value;
 
 use super::yaml::{Table, scalar, words};
-use crate::problem::{Accepts, Combine, LoadError};
+use crate::problem::{Accepts, Combine, LoadError, Reports};
 
 /// For the validator of this name, or for all.
 pub(super) type NamedArgs = Vec<(Option<String>, Vec<String>)>;
@@ -19,8 +21,7 @@ pub(super) struct Inherited {
     pub grader: Grader,
     pub accept_score: f64,
     pub reject_score: f64,
-    /// The upper end of `range`.
-    pub best_score: f64,
+    pub range: RangeInclusive<f64>,
 }
 
 /// The legacy default grader's flags.
@@ -28,6 +29,7 @@ pub(super) struct Inherited {
 pub(super) struct Grader {
     pub combine: Combine,
     pub accepts: Accepts,
+    pub reports: Reports,
     pub ignores_sample: bool,
 }
 
@@ -58,7 +60,7 @@ impl Default for Inherited {
             grader: Grader::default(),
             accept_score: 1.0,
             reject_score: 0.0,
-            best_score: f64::INFINITY,
+            range: f64::NEG_INFINITY..=f64::INFINITY,
         }
     }
 }
@@ -105,14 +107,14 @@ impl Inherited {
         ];
         let flags = table.words("grader_flags")?.map(|flags| grader(&flags));
         let flags = (flags.transpose()).map_err(|reason| table.error("grader_flags", reason))?;
-        let best = table.take("range", "two numbers, such as 0 100", |value| {
+        let range = table.take("range", "two numbers, such as 0 100", |value| {
             let ends = words(value)?.into_iter().map(|word| word.parse().ok());
             let [least, most]: [f64; 2] = ends.collect::<Option<Vec<f64>>>()?.try_into().ok()?;
-            (least <= most).then_some(most)
+            (least <= most).then_some(least..=most)
         })?;
         let any: f64 = f64::NEG_INFINITY;
         Ok(set(&mut self.grader, flags)
-            | set(&mut self.best_score, best)
+            | set(&mut self.range, range)
             | set(
                 &mut self.stops_at_failure,
                 table.choice("on_reject", &policies)?,
@@ -185,7 +187,10 @@ fn grader(flags: &[String]) -> Result<Grader, String> {
             "avg" => grader.combine = Combine::Mean,
             "min" => grader.combine = Combine::Min,
             "max" => grader.combine = Combine::Max,
-            "worst_error" | "first_error" | "no_errors" => grader.accepts = Accepts::All,
+            "worst_error" | "no_errors" => {
+                (grader.accepts, grader.reports) = (Accepts::All, Reports::Worst)
+            }
+            "first_error" => (grader.accepts, grader.reports) = (Accepts::All, Reports::First),
             "always_accept" => grader.accepts = Accepts::Always,
             "accept_if_any_accepted" => accepts_any = true,
             "ignore_sample" => grader.ignores_sample = true,

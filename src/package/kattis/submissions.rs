@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, Version};
-use super::data::SECRET;
-use super::domjudge::expected_results;
+use super::data::{Folder, SECRET};
+use super::domjudge::{add_tagged_sources, expected_results};
 use super::names::{languages_of, parts};
 use super::requirements::{self, ANY, Class, Demand, FOLDERS, Glob, Requirement, verdicts};
 use super::yaml::Table;
@@ -49,23 +49,41 @@ impl<'a> Submissions<'a> {
     }
 
     /// Returns how they set a time limit. The problem has its tests and groups by now.
-    pub fn add_to(&self, reading: &mut Reading<'_>) -> Result<Timing, LoadError> {
+    pub fn add_to(&self, reading: &mut Reading<'_>, top: &Folder) -> Result<Timing, LoadError> {
         let mut timing = Timing {
             factor: self.config.time_factor,
             step: self.config.time_step,
             measured: Vec::new(),
         };
-        let mut names: Vec<String> = Vec::new();
+        let root = reading.root().to_owned();
+        for folder in self.folder.iter().chain([&root]) {
+            add_tagged_sources(reading, folder);
+        }
+        let accepted = reading
+            .problem
+            .solutions
+            .iter()
+            .filter(|it| it.is_accepted());
+        (timing.measured).extend(accepted.map(|solution| (solution.name.clone(), None)));
+        let mut names = Vec::new();
         for (name, path) in self.list(reading)? {
             names.push(name.clone());
             let source: SourcePath = self.source(reading, &name, &path);
             if !reading.takes_solution(&source) {
                 continue;
             }
-            let wanted: Wanted = self.wanted(reading, &name, &path);
+            let mut wanted = self.wanted(reading, &name, &path);
             if wanted.expectations.is_empty() {
                 reading.skip(&path, no_verdict(&name));
                 continue;
+            }
+            // Only a run can show that the validator's points leave the range.
+            let range = top.settings.range.clone();
+            if self.config.validator_gives_scores
+                && range.end().is_finite()
+                && path.parent().is_some_and(|it| it.ends_with("accepted"))
+            {
+                (wanted.expectations).push(Expectation::Score { group: None, range });
             }
             let timed = wanted.timed.into_iter().map(|tests| (name.clone(), tests));
             timing.measured.extend(timed);
@@ -98,7 +116,7 @@ impl<'a> Submissions<'a> {
                     |path: PathBuf| (format!("{}/{}", file_name(&folder), file_name(&path)), path);
                 let programs = parts(reading, &folder)?.into_iter();
                 all.extend(programs.filter(|path| !is_text(path)).map(named));
-            } else if !is_text(&folder) {
+            } else if !is_text(&folder) && expected_results(&folder).is_none() {
                 reading.skip(&folder, "it is in no folder that names a verdict");
             }
         }
@@ -145,7 +163,10 @@ impl<'a> Submissions<'a> {
         }
 
         let mut wanted = Wanted::default();
-        wanted.expectations.extend(tagged.map(Expectation::Verdict));
+        if tagged == Some(Expectation::Verdict(verdicts(&[Class::Ac]))) {
+            wanted.timed.push(None);
+        }
+        wanted.expectations.extend(tagged);
         match usual {
             Some(usual) if self.speak_of_every_test() => demands.insert(0, usual),
             Some(usual) => {

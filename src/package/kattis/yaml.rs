@@ -6,11 +6,15 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use serde_json::Value;
-use serde_saphyr::NonFiniteFloatPolicy;
 
+use super::yaml_text;
 use crate::files::nearest;
 use crate::package::reading::Reading;
 use crate::problem::LoadError;
+use crate::program::fill_constants;
+
+/// Every test below a folder gets its own copy of the folder's arguments.
+const LONGEST_VALUE: usize = 32_768;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Table {
@@ -22,11 +26,7 @@ pub(super) struct Table {
 }
 
 pub(super) fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
+    value.as_str().map(Into::into)
 }
 
 /// A list, or one text that is split at its spaces.
@@ -38,28 +38,15 @@ pub(super) fn words(value: &Value) -> Option<Vec<String>> {
     }
 }
 
-/// Each `{{name}}` becomes its value.
-pub(super) fn with_constants(text: String, constants: &BTreeMap<String, String>) -> String {
-    (constants.iter()).fold(text, |text, (name, value)| {
-        text.replace(&format!("{{{{{name}}}}}"), value)
-    })
-}
-
 impl Table {
     pub fn read(
         reading: &Reading<'_>,
         file: &Path,
         constants: &BTreeMap<String, String>,
     ) -> Result<Self, LoadError> {
-        let text: String = with_constants(reading.text(file)?, constants);
-        // Arguments such as `no` and `007` must reach a program as they were written.
-        let options = serde_saphyr::options! {
-            strict_booleans: true,
-            leading_zero_numbers_as_strings: true,
-            non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-            with_snippet: false,
-        };
-        let value: Value = serde_saphyr::from_str_with_options(&text, options)
+        let text = fill_constants(reading.text(file)?.as_bytes(), constants)
+            .map_err(|error| reading.error(file, error))?;
+        let value = yaml_text::parse(&String::from_utf8_lossy(&text))
             .map_err(|error| reading.error(file, format_args!("this is not YAML: {error}")))?;
         Self::of(value, reading.problem.shown(file), String::new())
             .ok_or_else(|| reading.error(file, "write it as lines of `key: value`"))
@@ -80,7 +67,8 @@ impl Table {
     }
 
     pub fn error(&self, key: &str, reason: impl Display) -> LoadError {
-        LoadError::at(&self.file, format_args!("`{}{key}`: {reason}", self.place))
+        let key = format!("{}{key}", self.place);
+        LoadError::at(&self.file, format_args!("`{key:.200}`: {reason}"))
     }
 
     /// `convert` gives `None` for a value that is not what `wanted` describes.
@@ -92,6 +80,10 @@ impl Table {
     ) -> Result<Option<T>, LoadError> {
         self.asked.push(key);
         let value: Option<Value> = self.entries.remove(key).filter(|value| !value.is_null());
+        if (value.as_ref()).is_some_and(|value| value.to_string().len() > LONGEST_VALUE) {
+            let reason = format_args!("it is longer than the limit of {LONGEST_VALUE} bytes");
+            return Err(self.error(key, reason));
+        }
         let wrong = || self.error(key, format_args!("write {wanted}"));
         value
             .map(|value| convert(&value).ok_or_else(wrong))

@@ -3,7 +3,8 @@
 mod programs;
 mod read;
 mod scoring;
+mod solutions;
 mod tests_list;
 mod xml;
 
-pub(super) use read::{SPEC_FILE, read};
+pub(super) use read::{SPEC_FILES, read};

@@ -1,23 +1,23 @@
-//! The checker, interactor, validators, generators, graders and solutions.
+//! The checker, interactor, validators, generators and graders.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::xml::Element;
 use crate::package::reading::{Reading, file_name, is_header};
-use crate::problem::{
-    Check, Expectation, Generator, JudgeProgram, Limits, LoadError, Protocol, Solution, Validator,
-    Verdict,
-};
-use crate::program::{Applies, ExtraFile, Reach, SourcePath};
+use crate::problem::{Check, Generator, JudgeProgram, Limits, LoadError, Protocol, Validator};
+use crate::program::{Applies, ExtraFile, SourcePath};
 
 /// How a source's `type` starts, where the file's ending would mislead, and our language.
-const DIALECTS: [(&str, &str); 4] = [
+const LANGUAGES: [(&str, &str); 4] = [
     ("python.2", "python2"),
     ("python.pypy2", "python2"),
     ("python.pypy3", "pypy"),
     ("cpp.", "cpp"),
 ];
+
+/// For `cpp.g++` and `cpp.ms`, which are older. testlib needs C++11, and C++17 takes more names.
+const UNNAMED_STANDARD: u8 = 14;
 
 pub(super) struct Programs<'a> {
     top: Element<'a>,
@@ -25,10 +25,26 @@ pub(super) struct Programs<'a> {
     headers: Vec<ExtraFile>,
 }
 
-fn dialect(source: Element<'_>) -> Option<String> {
-    let kind: &str = source.get("type")?;
-    let (_, language) = DIALECTS.iter().find(|(start, _)| kind.starts_with(start))?;
-    Some((*language).into())
+/// A `<source>`, in the language and standard that its `type` names.
+pub(super) fn source_of(
+    reading: &Reading<'_>,
+    source: Element<'_>,
+) -> Result<SourcePath, LoadError> {
+    let kind = source.get("type").unwrap_or_default();
+    let language = LANGUAGES.iter().find(|(start, _)| kind.starts_with(start));
+    // As in `cpp.g++11`, `cpp.msys2-mingw64-9-g++17` and `cpp.ms2017`.
+    let is_named = |year: &u8| {
+        ["++", "ms20"]
+            .iter()
+            .any(|it| kind.contains(&format!("{it}{year}")))
+    };
+    let named = [11, 14, 17, 20, 23, 26].into_iter().find(is_named);
+    let is_old = ["cpp.g++", "cpp.g++0x", "cpp.ms"].contains(&kind);
+    Ok(SourcePath {
+        language: language.map(|(_, language)| (*language).into()),
+        standard: named.or(is_old.then_some(UNNAMED_STANDARD)),
+        ..SourcePath::within(file_of(reading, source)?, reading.root())
+    })
 }
 
 fn file_of(reading: &Reading<'_>, element: Element<'_>) -> Result<PathBuf, LoadError> {
@@ -58,11 +74,9 @@ impl<'a> Programs<'a> {
 
     /// `owner` holds a `<source>`.
     fn source(&self, reading: &Reading<'_>, owner: Element<'_>) -> Result<SourcePath, LoadError> {
-        let source: Element<'_> = owner.needed("source")?;
         Ok(SourcePath {
-            language: dialect(source),
             extra: self.headers.clone(),
-            ..SourcePath::within(file_of(reading, source)?, reading.root())
+            ..source_of(reading, owner.needed("source")?)?
         })
     }
 
@@ -120,7 +134,8 @@ impl<'a> Programs<'a> {
             return Ok(false);
         };
         let text: String = reading.text(&file_of(reading, source)?)?;
-        Ok(text.contains("checker.group()") || text.contains("checker.testset()"))
+        let calls = ["checker.group", "checker.testset", "getGroup", "getTestset"];
+        Ok(calls.iter().any(|call| text.contains(call)))
     }
 
     /// Resources that are built with each solution.
@@ -138,9 +153,13 @@ impl<'a> Programs<'a> {
             let types: &str = (file.get("for-types"))
                 .or(own.map(|language| language.id.as_str()))
                 .unwrap_or_default();
-            let families: BTreeSet<&str> = (types.split(';'))
+            let families: BTreeSet<&str> = (types.split([';', ':']))
                 .filter_map(|one| one.trim().split(|sign: char| !sign.is_alphabetic()).next())
                 .collect();
+            // Polygon's Python graders import the submission by this name.
+            if file_name(&path) == "main.py" {
+                reading.problem.rules.submission_name = Some("solution".into());
+            }
             let for_language = |id: &str| Applies::Language(id.into());
             let targets = families.into_iter().flat_map(|family| match family {
                 "" => vec![Applies::Always],
@@ -168,6 +187,9 @@ impl<'a> Programs<'a> {
         let words: Vec<String> = shlex::split(&command.replace('\\', "\\\\")).unwrap_or_default();
         let (name, args) = (words.split_first())
             .ok_or_else(|| test.error("a quote is not closed in its `cmd`"))?;
+        if args.iter().any(|word| word == "|") {
+            return Err(test.error("a pipeline in `cmd` is not supported; use the full package"));
+        }
         let stem = |path: &str| Path::new(path).file_stem().map(ToOwned::to_owned);
         let is_it = |owner: &Element<'_>| {
             let path = owner.first("source").and_then(|source| source.get("path"));
@@ -186,65 +208,4 @@ impl<'a> Programs<'a> {
             args: args.to_vec(),
         })
     }
-
-    pub fn add_solutions(
-        &self,
-        reading: &mut Reading<'_>,
-        is_scored: bool,
-    ) -> Result<(), LoadError> {
-        let mut main: Option<String> = None;
-        for owner in self.top.all("assets/solutions/solution") {
-            let (element, tag) = (
-                owner.needed("source")?,
-                owner.get("tag").unwrap_or_default(),
-            );
-            let Ok(path) = file_of(reading, element) else {
-                let name: &str = element.get("path").unwrap_or_default();
-                reading.skip(name.as_ref(), "it is not in the package");
-                continue;
-            };
-            let Some(expectation) = expectation(tag, is_scored) else {
-                reading.skip(&path, format!("its tag is `{tag}`"));
-                continue;
-            };
-            let source = SourcePath {
-                language: dialect(element),
-                reach: Reach::Alone,
-                ..SourcePath::new(&path)
-            };
-            if tag == "main" {
-                main = Some(file_name(&path));
-            }
-            if reading.takes_solution(&source) {
-                reading.problem.solutions.push(Solution {
-                    name: file_name(&path),
-                    source,
-                    expectations: vec![expectation],
-                });
-            }
-        }
-        reading.choose_reference(|solution| main.as_ref() == Some(&solution.name));
-        Ok(())
-    }
-}
-
-fn expectation(tag: &str, is_scored: bool) -> Option<Expectation> {
-    use Verdict::*;
-    let verdicts: &[Verdict] = match tag {
-        "main" | "accepted" => return Some(Expectation::Verdict(vec![Accepted])),
-        "rejected" => &Verdict::REJECTIONS,
-        // Codeforces shows both as a wrong answer.
-        "wrong-answer" | "presentation-error" => &[WrongAnswer, PresentationError],
-        "time-limit-exceeded" => &[TimeLimitExceeded],
-        "memory-limit-exceeded" => &[MemoryLimitExceeded],
-        "runtime-error" => &[RuntimeError],
-        "time-limit-exceeded-or-accepted" => &[Accepted, TimeLimitExceeded],
-        "time-limit-exceeded-or-memory-limit-exceeded" => &[TimeLimitExceeded, MemoryLimitExceeded],
-        _ => return None,
-    };
-    Some(match tag {
-        // With partial points, a solution may be accepted on every test and still be wrong.
-        "rejected" if is_scored => Expectation::NotFullScore,
-        _ => Expectation::Verdict(verdicts.into()),
-    })
 }

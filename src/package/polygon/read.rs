@@ -6,15 +6,33 @@ use roxmltree::Document;
 
 use super::programs::Programs;
 use super::xml::Element;
-use super::{scoring, tests_list};
+use super::{scoring, solutions, tests_list};
 use crate::files::{Size, Time};
 use crate::package::reading::Reading;
 use crate::problem::{LoadError, Problem};
 
-pub(in crate::package) const SPEC_FILE: &str = "problem.xml";
+/// An import into PCMS moves Polygon's file to the first name, and puts its own at the second.
+pub(in crate::package) const SPEC_FILES: [&str; 2] = ["problem.xml.polygon", "problem.xml"];
+
+const JUDGING_ATTRIBUTES: [&str; 6] = [
+    "input-file",
+    "output-file",
+    "run-count",
+    "treat-points-from-checker-as-percent",
+    "cpu-name",
+    "cpu-speed",
+];
+const ASSETS: [&str; 6] = [
+    "checker",
+    "interactor",
+    "validator",
+    "validators",
+    "solutions",
+    "programs",
+];
 
 pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, LoadError> {
-    let file: PathBuf = reading.top(&[SPEC_FILE])?.unwrap_or_default();
+    let file: PathBuf = reading.top(&SPEC_FILES)?.unwrap_or_default();
     let text: String = reading.text(&file)?;
     let document = Document::parse(text.trim_start())
         .map_err(|error| reading.error(&file, format_args!("this is not XML: {error}")))?;
@@ -29,13 +47,14 @@ pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, Load
 
     let judging: Element<'_> = top.needed("judging")?;
     let testset: Element<'_> = main_testset(&mut reading, judging)?;
+    refuse_unsupported(top, judging, testset)?;
     add_rules(&mut reading, judging, testset)?;
     let programs = Programs::new(&reading, top)?;
     programs.add_judges(&mut reading, judging)?;
     programs.add_graders(&mut reading)?;
     let tests: Vec<Option<Element<'_>>> = tests_list::add(&mut reading, testset, &programs)?;
     let is_scored: bool = scoring::add(&mut reading.problem, testset, &tests)?;
-    programs.add_solutions(&mut reading, is_scored)?;
+    solutions::add(&mut reading, top, &tests, is_scored)?;
     for name in ["statements", "statement-sections"] {
         if reading.root().join(name).is_dir() {
             reading.skip(name.as_ref(), "no verdict depends on it");
@@ -62,14 +81,42 @@ fn main_testset<'a>(
     Ok(main)
 }
 
+fn refuse_unsupported(
+    top: Element<'_>,
+    judging: Element<'_>,
+    testset: Element<'_>,
+) -> Result<(), LoadError> {
+    const ADVICE: &str = "is not supported; remove it if it changes no verdict and no score";
+    let is_twice = |tag: &Element<'_>| tag.get("value") == Some("run-twice");
+    if judging.get("run-count").is_some_and(|count| count != "1")
+        || top.all("tags/tag").iter().any(is_twice)
+    {
+        return Err(judging.error("run-twice problems are not supported"));
+    }
+    let mut attributes = judging.node.attributes().map(|it| it.name());
+    if let Some(name) = attributes.find(|name| !JUDGING_ATTRIBUTES.contains(name)) {
+        return Err(judging.error(format_args!("`{name}` {ADVICE}")));
+    }
+    let assets = top.all("assets/*").into_iter();
+    let limits = testset
+        .all("*")
+        .into_iter()
+        .filter(|it| it.name().contains("limit"));
+    let mut unknown = (assets.filter(|it| !ASSETS.contains(&it.name())))
+        .chain(limits.filter(|it| !["time-limit", "memory-limit"].contains(&it.name())))
+        .chain(top.all("scorer"))
+        .chain(judging.all("scorer"))
+        .chain(testset.all("scorer"));
+    unknown.next().map_or(Ok(()), |it| {
+        Err(it.error(format_args!("a {} {ADVICE}", it.name())))
+    })
+}
+
 fn add_rules(
     reading: &mut Reading<'_>,
     judging: Element<'_>,
     testset: Element<'_>,
 ) -> Result<(), LoadError> {
-    if judging.get("run-count").is_some_and(|count| count != "1") {
-        return Err(judging.error("run-twice problems (`run-count`) are not supported"));
-    }
     let file = |attribute: &str, stream: &str| {
         let name = judging.get(attribute).filter(|name| *name != stream);
         match name {

@@ -1,6 +1,6 @@
 //! A testset's points and groups.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::xml::Element;
 use crate::problem::{Combine, Group, LoadError, Member, Problem};
@@ -29,29 +29,37 @@ pub(super) fn add(
     let mut in_order: Vec<(&str, Vec<(usize, f64)>)> = by_name.into_iter().collect();
     in_order.sort_by_key(|(_, members)| members[0].0);
 
-    let mut waiting: Vec<Group> = Vec::new();
-    for (name, members) in &in_order {
-        let element = declared.iter().find(|it| it.get("name") == Some(name));
-        let mut group: Group = group(name, members, element.copied())?;
+    let declared = BTreeMap::from_iter(declared.iter().map(|it| (it.get("name"), *it)));
+    let places: BTreeMap<_, _> = in_order
+        .iter()
+        .map(|(name, _)| *name)
+        .zip(0usize..)
+        .collect();
+    let mut waiting = Vec::new();
+    let mut dependents = vec![Vec::new(); in_order.len()];
+    let mut ready = BTreeSet::new();
+    for (place, (name, members)) in in_order.iter().enumerate() {
+        let mut group = group(name, members, declared.get(&Some(name)).copied())?;
         // A group with no tests is passed by everyone.
-        (group.requires).retain(|name| in_order.iter().any(|(known, _)| known == name));
-        waiting.push(group);
+        (group.requires).retain(|name| places.contains_key(name.as_str()));
+        for name in &group.requires {
+            dependents[places[name.as_str()]].push(place);
+        }
+        ready.extend(group.requires.is_empty().then_some(place));
+        waiting.push((group.requires.len(), group));
     }
     // A group is scored after those that it depends on.
-    let mut groups: Vec<Group> = Vec::new();
-    while let Some(first) = waiting.first() {
-        let is_placed = |name: &String| groups.iter().any(|group| group.name == *name);
-        let next = waiting
-            .iter()
-            .position(|it| it.requires.iter().all(is_placed));
-        let circle = || {
-            format!(
-                "the dependencies of the group `{}` form a circle",
-                first.name
-            )
-        };
-        let next: usize = next.ok_or_else(|| testset.error(circle()))?;
-        groups.push(waiting.remove(next));
+    let mut groups = Vec::new();
+    while let Some(place) = ready.pop_first() {
+        groups.push(std::mem::take(&mut waiting[place].1));
+        for &dependent in &dependents[place] {
+            waiting[dependent].0 -= 1;
+            ready.extend((waiting[dependent].0 == 0).then_some(dependent));
+        }
+    }
+    if let Some((_, Group { name, .. })) = waiting.iter().find(|(lacking, _)| *lacking > 0) {
+        let reason = format_args!("the dependencies of the group `{name}` form a circle");
+        return Err(testset.error(reason));
     }
     problem.scoring = Group {
         members: groups.into_iter().map(Member::Group).collect(),

@@ -16,11 +16,12 @@ pub(super) struct Element<'a> {
 }
 
 impl<'a> Element<'a> {
-    /// The elements at a path such as `assets/solutions/solution`.
+    /// The elements at a path such as `assets/solutions/solution`, where `*` is any name.
     pub fn all(self, path: &str) -> Vec<Self> {
         path.split('/').fold(vec![self], |found, name| {
             let children = found.iter().flat_map(|element| element.node.children());
-            let named = children.filter(|node| node.has_tag_name(name));
+            let named = children
+                .filter(|node| node.is_element() && (name == "*" || node.has_tag_name(name)));
             named.map(|node| Self { node, ..self }).collect()
         })
     }
@@ -37,6 +38,10 @@ impl<'a> Element<'a> {
     pub fn get(self, name: &str) -> Option<&'a str> {
         let value: &str = self.node.attribute(name)?.trim();
         (!value.is_empty()).then_some(value)
+    }
+
+    pub fn name(self) -> &'a str {
+        self.node.tag_name().name()
     }
 
     pub fn text(self) -> &'a str {
@@ -63,7 +68,7 @@ impl<'a> Element<'a> {
             .document()
             .text_pos_at(self.node.range().start)
             .row;
-        let name: &str = self.node.tag_name().name();
+        let name = self.name();
         LoadError::at(self.file, format_args!("line {line}, <{name}>: {reason}"))
     }
 }

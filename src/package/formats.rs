@@ -1,0 +1,254 @@
+//! The formats that a problem comes in: how each is told, and how it is read or why it is not.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use regex::bytes::RegexBuilder;
+
+use super::reading::Reading;
+use super::{kattis, polygon};
+use crate::files::{MIB, child_named, read_clean};
+use crate::problem::{self, LoadError, Problem, SPEC_FILE};
+
+type Reader = fn(Reading<'_>) -> Result<Problem, LoadError>;
+
+pub(super) struct Format {
+    pub name: &'static str,
+    /// Any one of these marks a folder.
+    files: &'static [&'static str],
+    evidence: Evidence,
+    /// `None` for a format that is refused.
+    read: Option<Reader>,
+}
+
+/// What must hold of a mark, beside its name.
+enum Evidence {
+    None,
+    /// It has a line that starts with this pattern.
+    Line(&'static str),
+    /// The same, and it lies beside the tests, since many programs use its name.
+    LineBesideTests(&'static str),
+    /// The folder holds this one too.
+    Folder(&'static str),
+}
+
+/// A top-level key, in YAML, JSON, TOML or INI, that only a judge would have.
+const JUDGE_KEY: &str = concat!(
+    r#"(\{\s*|(.*[{,])?\s*"|\[+)?((time|mem(ory)?)[_-]?limits?|checker(_type)?|subtasks|"#,
+    r#"(test_?)?cases|pretest_test_cases|interact(or|ive)|(in|out)(put_?)?file|"#,
+    r#"score(s|_type)|n_input|total_value|nome_breve|user_extra_files)"?\s*[:=\]]"#,
+);
+
+const TEST_FOLDERS: [&str; 5] = ["tests", "test", "testcases", "testdata", "data"];
+
+pub(super) const KATTIS: &str = "Kattis";
+
+/// The first that fits a folder is its format.
+static FORMATS: [Format; 14] = [
+    Format {
+        name: "problem.toml",
+        files: &[SPEC_FILE],
+        evidence: Evidence::None,
+        read: Some(|reading| Ok(load(reading)?.problem)),
+    },
+    Format {
+        name: "Hydro",
+        files: &["problem.yaml"],
+        evidence: Evidence::Line("(pid|nSubmit|nAccept):"),
+        read: None,
+    },
+    Format {
+        name: KATTIS,
+        files: &[kattis::SPEC_FILE],
+        evidence: Evidence::Folder("data"),
+        read: Some(kattis::read),
+    },
+    Format {
+        name: "Hydro",
+        files: &["problem.yaml"],
+        evidence: Evidence::Folder("testdata"),
+        read: None,
+    },
+    Format {
+        name: "Polygon",
+        files: &polygon::SPEC_FILES,
+        evidence: Evidence::None,
+        read: Some(polygon::read),
+    },
+    Format {
+        name: KATTIS,
+        files: &[kattis::SPEC_FILE, kattis::DOMJUDGE_FILE, kattis::TIME_FILE],
+        evidence: Evidence::None,
+        read: Some(kattis::read),
+    },
+    // The oldest Kattis packages have no file of settings.
+    Format {
+        name: KATTIS,
+        files: &[
+            "submissions",
+            "output_validator",
+            "output_validators",
+            "input_validators",
+            "input_format_validators",
+            "data/testdata.yaml",
+            "data/secret/testdata.yaml",
+            "data/secret/test_group.yaml",
+        ],
+        evidence: Evidence::Folder("data/secret"),
+        read: Some(kattis::read),
+    },
+    Format {
+        name: "CMS or task-maker",
+        files: &["task.yaml", "task.yaml.orig", "task.toml"],
+        evidence: Evidence::Line(JUDGE_KEY),
+        read: None,
+    },
+    // Here even a task's name alone implies settings: its files are input.txt and output.txt.
+    Format {
+        name: "CMS or task-maker",
+        files: &[
+            "task.yaml",
+            "task.yml",
+            "task.toml",
+            "gen/GEN",
+            "gen/cases.gen",
+        ],
+        evidence: Evidence::Folder("input"),
+        read: None,
+    },
+    Format {
+        name: "DMOJ",
+        files: &["init.yml", "init.yaml"],
+        evidence: Evidence::Line(concat!(
+            r"(archive|(pretest_)?test_cases|checker|generator|interactive|points|",
+            r"signature_grader|custom_judge|file_io|output_limit_length|time_limit):"
+        )),
+        read: None,
+    },
+    Format {
+        name: "Library Checker",
+        files: &["info.toml"],
+        evidence: Evidence::Line(r"timelimit\s*=|\[\[tests\]\]"),
+        read: None,
+    },
+    Format {
+        name: "UOJ or ejudge",
+        files: &["problem.conf", "problem.cfg"],
+        evidence: Evidence::Line(r"(n_tests|time_limit|memory_limit|use_builtin_|test_pat)"),
+        read: None,
+    },
+    Format {
+        name: "Hydro, Vijos or Luogu",
+        files: &["config.yaml", "config.yml", "config.ini"],
+        evidence: Evidence::LineBesideTests(concat!(
+            r#"\{?\s?(time|memory)\s*[:=]\s*['"]?[\d.]+ ?(m?s|[kmg]i?b?)?['"]?\s*([,}#]|$)|"#,
+            r"filename:\s*[\w-]+\s*$|type:\s*(interactive|communication|submit_answer)|",
+            r"[^|\s]+\.\w+\|[^|\s]+\.\w+\||\S+\.in:\s*$"
+        )),
+        read: None,
+    },
+    Format {
+        name: "another judge",
+        files: &[
+            "config.yaml",
+            "config.yml",
+            "config.ini",
+            "config.json",
+            "data.yml",
+            "task.yml",
+            "problem.yml",
+            "problem.json",
+            "problem.rbx.yml",
+        ],
+        evidence: Evidence::LineBesideTests(JUDGE_KEY),
+        read: None,
+    },
+];
+
+/// The entries of a folder by their names in lower case. It may hold very many, so it is read once.
+type Listing = HashMap<OsString, PathBuf>;
+
+impl Format {
+    /// The file that marks `folder` as being in this format.
+    fn mark_in(&self, folder: &Path, listing: &Listing) -> Option<PathBuf> {
+        let find = |name: &str| {
+            let mut parts = name.split('/');
+            let top = listing.get(OsStr::new(parts.next()?))?.clone();
+            parts.try_fold(top, |above, part| child_named(&above, part))
+        };
+        if let Evidence::Folder(name) = self.evidence {
+            find(name).filter(|it| it.is_dir())?;
+        }
+        let test_folders = TEST_FOLDERS.into_iter().filter(|_| self.read.is_none());
+        let among_tests = (test_folders.filter_map(find))
+            .flat_map(|tests| self.files.iter().map(move |name| tests.join(name)))
+            .filter(|file| file.is_file());
+        let at_top = self.files.iter().filter_map(|name| find(name));
+        at_top.chain(among_tests).find(|mark| match self.evidence {
+            Evidence::None | Evidence::Folder(_) => true,
+            Evidence::Line(pattern) => has_line(mark, pattern),
+            Evidence::LineBesideTests(pattern) => {
+                has_line(mark, pattern) && problem::holds_tests(folder)
+            }
+        })
+    }
+}
+
+fn has_line(file: &Path, pattern: &str) -> bool {
+    let text = file.is_file().then(|| read_clean(file, 16 * MIB).ok());
+    text.flatten().is_some_and(|text| {
+        let regex = RegexBuilder::new(&format!("(?mi)^(?:{pattern})"))
+            .unicode(false)
+            .build();
+        regex.expect("the pattern is valid").is_match(&text)
+    })
+}
+
+/// With the file that marks it. `None` for a plain folder.
+pub(super) fn format_of(folder: &Path) -> Option<(&'static Format, PathBuf)> {
+    let entries = folder.read_dir().ok()?.flatten();
+    let listing = entries
+        .map(|it| (it.file_name().to_ascii_lowercase(), it.path()))
+        .collect();
+    (FORMATS.iter()).find_map(|format| Some((format, format.mark_in(folder, &listing)?)))
+}
+
+pub(super) fn is_marked(folder: &Path) -> bool {
+    format_of(folder).is_some()
+}
+
+/// The names of the files that are seldom anything but a problem's settings.
+pub(super) fn marks() -> Vec<&'static str> {
+    let is_telling = |it: &&Format| matches!(it.evidence, Evidence::None | Evidence::Line(_));
+    let telling = FORMATS.iter().filter(is_telling);
+    telling.flat_map(|format| format.files).copied().collect()
+}
+
+fn load(reading: Reading<'_>) -> Result<Reading<'_>, LoadError> {
+    let (path, languages) = (&reading.problem.path, reading.builder.languages());
+    let problem = problem::load(path, reading.root(), languages)?;
+    Ok(Reading::of(problem, reading.builder))
+}
+
+pub(super) fn read(reading: Reading<'_>) -> Result<Problem, LoadError> {
+    let Some((format, mark)) = format_of(reading.root()) else {
+        tracing::info!("{} is a plain folder", reading.problem.path.display());
+        let mut reading = load(reading)?;
+        let root = reading.root().to_owned();
+        kattis::add_tagged_sources(&mut reading, &root);
+        return Ok(reading.finish());
+    };
+    let (shown, name) = (reading.problem.shown(&mark), format.name);
+    tracing::info!("{} marks the format {name}", shown.display());
+    let read = format.read.ok_or_else(|| {
+        let reason = format!(
+            "these are settings for {name}, which are not supported and may change limits, \
+             points, files or the checker; state those in a {SPEC_FILE} in {}, \
+             or leave it empty to judge by the defaults",
+            reading.problem.path.display()
+        );
+        LoadError::at(&shown, reason)
+    })?;
+    read(reading)
+}
