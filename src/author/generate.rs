@@ -1,22 +1,23 @@
 //! Writes the tests that a problem's recipes list, or compares them with the stored ones.
 //!
-//! New files wait in a hidden folder until every test is made, so a fault changes nothing.
+//! New files wait in a hidden folder until every test is made, so a fault changes nothing. A file
+//! that is not as `gen` left it is renamed, never replaced.
 
-use std::collections::BTreeSet;
 use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
-use super::answer::{Answerer, Panel};
-use super::lock::{LOCK_FILE, Lock, digest};
-use super::maker::{Generators, Maker};
+use super::answer::Answerer;
+use super::lock::{Digests, LOCK_FILE, Lock, digest, has_digest};
+use super::recipes::{Change, Generated};
+use super::selection::Selection;
 use super::workshop::{cannot, read_input};
 use super::{Refusal, Slot, Workshop, crew};
-use crate::files::{copy_clean, write_atomically};
+use crate::files::write_atomically;
 use crate::judge::{Error, Fault};
-use crate::problem::{Method, Problem, Recipe, is_searched};
-use crate::shape::{Settings, Size};
+use crate::problem::{Recipe, is_searched};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -24,233 +25,291 @@ pub(crate) enum Mode {
     Check,
 }
 
-/// How a stored test differed from its recipe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Change {
-    None,
-    Missing,
-    Input,
-    Answer,
-    /// Its recipe is gone.
-    Obsolete,
-}
-
-pub(crate) struct Generated {
-    pub tests: Vec<(String, Change)>,
-    pub warnings: Vec<String>,
-}
-
-struct Made {
-    slot: Slot,
+/// What `gen` does to one test.
+struct Update {
+    name: String,
     change: Change,
-    digest: String,
-    /// Each waiting file, and its place.
-    moves: Vec<(PathBuf, PathBuf)>,
-    /// Where the stored input is kept, if someone has edited it.
-    backup: Option<PathBuf>,
+    /// The test's new entry in the lock, unless it is removed.
+    digests: Option<Digests>,
+    edits: Vec<FileEdit>,
+}
+
+struct FileEdit {
+    path: PathBuf,
+    /// The digest of what `gen` last wrote there, if that is known.
+    written: Option<String>,
+    /// The file that takes its place, unless it is only removed.
+    staged: Option<PathBuf>,
 }
 
 impl Workshop<'_> {
-    /// `on_test` is called as each is made, from any thread.
-    pub fn generate(&self, mode: Mode, on_test: impl Fn() + Sync) -> Result<Generated, Refusal> {
-        let problem: &Problem = self.problem;
-        let lock: Lock = Lock::read(problem)?;
+    /// Makes the tests that the patterns in `only` choose, or all. `on_test` is called as
+    /// each is made, from any thread.
+    pub fn generate(
+        &self,
+        mode: Mode,
+        only: &[String],
+        on_test: impl Fn() + Sync,
+    ) -> Result<Generated, Refusal> {
+        let problem = self.problem;
+        let lock = Lock::read(problem)?;
+        self.check_recipes(&lock)?;
+        let names = (problem.recipes.iter().map(|recipe| &recipe.name)).chain(lock.0.keys());
+        let chosen = Selection::new("--only", only, "generated test", names)?;
+        let recipes = Vec::from_iter(problem.recipes.iter().filter(|it| chosen.has(&it.name)));
+
+        let stage = (mode == Mode::Write).then(|| self.stage()).transpose()?;
+        let stage = stage.as_ref().map(TempDir::path);
+        let panel = self.panel(mode == Mode::Write)?;
+        let generators = self.generators(recipes.iter().copied().filter_map(Recipe::generator))?;
+        let sources = self.source_digests();
+        let equip = || Ok((generators.maker()?, panel.answerer()?));
+        let mut updates = crew::map(&recipes, self.jobs, equip, |(maker, answerer), recipe| {
+            let input = self.input_of(recipe, maker)?;
+            let call = sources.of_call(recipe);
+            (self.update(recipe, call, &input, answerer, &lock, stage)).inspect(|_| on_test())
+        })?;
+        let obsolete = Vec::from_iter(self.obsolete(&lock).filter(|name| chosen.has(name)));
+        let equip = || panel.answerer();
+        updates.extend(crew::map(&obsolete, self.jobs, equip, |answerer, name| {
+            Ok::<_, Error>(self.removal(name, answerer, &lock))
+        })?);
+
+        let mut warnings = panel.warnings.clone();
+        warnings.extend(unrepeatable(&updates, &lock));
+        if mode == Mode::Write {
+            let mut after = lock.clone();
+            after.0.retain(|name, _| !chosen.has(name));
+            let entry = |update: &Update| Some((update.name.clone(), update.digests.clone()?));
+            after.0.extend(updates.iter().filter_map(entry));
+            warnings.extend(self.commit(&updates, &lock, &after)?);
+        }
+        let tests = updates.into_iter().map(|it| (it.name, it.change)).collect();
+        Ok(Generated { tests, warnings })
+    }
+
+    fn check_recipes(&self, lock: &Lock) -> Result<(), Error> {
+        let problem = self.problem;
         if problem.recipes.is_empty() && lock.0.is_empty() {
             let example = r#""secret/large" = { overrides = "n = max" }"#;
             let message = format!(
                 "{} has no tests to generate; list them under [generate] in problem.toml, such as {example}",
                 problem.id
             );
-            return Err(Error::new(Fault::Input, message).into());
+            return Err(Error::new(Fault::Input, message));
         }
         self.check_takes_tests()?;
-        let is_at_top: bool = problem.tests_folder == problem.root && !problem.tests.is_empty();
+        let is_at_top = problem.tests_folder == problem.root && !problem.tests.is_empty();
         if let Some(lost) = (problem.recipes.iter()).find(|it| !is_searched(&it.name, is_at_top)) {
             let message = format!(
                 "`{}` would not be found with the other tests; name it below another folder, such as secret/",
                 lost.name
             );
-            return Err(Error::new(Fault::Input, message).into());
+            return Err(Error::new(Fault::Input, message));
         }
-        let stage: Option<TempDir> = (mode == Mode::Write).then(|| self.stage()).transpose()?;
-        let panel: Panel<'_> = self.panel(mode == Mode::Write)?;
-        let generators: Generators =
-            self.generators(problem.recipes.iter().filter_map(Recipe::generator))?;
-        let equip = || Ok((generators.maker()?, panel.answerer()?));
-        let made: Vec<Made> = crew::map(&problem.recipes, self.jobs, equip, |tools, recipe| {
-            let made = self.make(recipe, tools, &lock, stage.as_ref().map(TempDir::path));
-            on_test();
-            made
-        })?;
-        let obsolete: Vec<Slot> = self.obsolete(&lock);
-        let mut warnings: Vec<String> = panel.warnings.clone();
-        if mode == Mode::Write {
-            self.commit(&made, &obsolete, &lock)?;
-            warnings.extend(made.iter().filter_map(|made| {
-                let backup: PathBuf = problem.shown(made.backup.as_ref()?);
-                let (name, backup) = (&made.slot.name, backup.display());
-                Some(format!(
-                    "{name} had been edited; that input is kept as {backup}"
-                ))
-            }));
-        }
-        let made = made.into_iter().map(|made| (made.slot.name, made.change));
-        let obsolete = obsolete
-            .into_iter()
-            .map(|slot| (slot.name, Change::Obsolete));
-        Ok(Generated {
-            tests: made.chain(obsolete).collect(),
-            warnings,
-        })
+        Ok(())
     }
 
-    /// On the file system of the tests, so that a file moves into place in one step.
+    /// The stage is on the file system of the tests, so that a file moves into place in one step.
     fn stage(&self) -> Result<TempDir, Error> {
-        let Problem {
-            tests_folder, root, ..
-        } = self.problem;
-        let folder: &Path = if tests_folder.is_dir() {
-            tests_folder
-        } else {
-            root
-        };
-        (tempfile::Builder::new()
-            .prefix(".grader-")
-            .tempdir_in(folder))
-        .map_err(|error| cannot("write in", &self.problem.shown(folder), &error))
+        let problem = self.problem;
+        let folder = Some(&problem.tests_folder).filter(|folder| folder.is_dir());
+        let folder = folder.unwrap_or(&problem.root);
+        TempDir::with_prefix_in(".grader-", folder)
+            .map_err(|error| cannot("write in", &problem.shown(folder), &error))
     }
 
-    fn make(
+    fn update(
         &self,
         recipe: &Recipe,
-        (maker, answerer): &mut (Maker<'_>, Answerer<'_>),
+        call: Option<String>,
+        input: &[u8],
+        answerer: &mut Answerer<'_>,
         lock: &Lock,
         stage: Option<&Path>,
-    ) -> Result<Made, Refusal> {
-        let Recipe { name, seed, .. } = recipe;
-        let (input, subject): (Vec<u8>, String) = match &recipe.method {
-            Method::Program(generator) => (
-                maker.make(generator, *seed)?,
-                format!("{name} (from `{}`)", generator.call(*seed)),
-            ),
-            Method::Described(overrides) => {
-                let shape =
-                    (self.problem.shape_of(name)).expect("such a recipe loads only with a format");
-                let settings = Settings {
-                    seed: *seed,
-                    size: Size::Full,
-                    overrides: overrides.clone(),
-                };
-                let cannot = |error| Error::new(Fault::Input, format_args!("{name}: {error}"));
-                (shape.generate(&settings).map_err(cannot)?, name.clone())
-            }
-        };
-        let slot: Slot = self.slot(name);
-        let has_input: bool = self.holds(&slot.input, &input);
+    ) -> Result<Update, Refusal> {
+        let name = &recipe.name;
+        let (slot, locked) = (self.slot(name), lock.0.get(name));
+        let has_input = self.holds(&slot.input, input);
         // An input that is the recipe's own, byte for byte, is generated whoever put it there.
-        if !has_input && !lock.0.contains_key(name) {
+        if !has_input && locked.is_none() {
             self.check_not_hand_written(&slot, lock)?;
         }
-        let answer: Vec<u8> = answerer.answer(name, &subject, &input, self.settings_for(name))?;
-        // What stands in the answer of an interactive test is its author's.
-        let is_interactive: bool = self.problem.rules.interactor.is_some();
-        let is_current = |path: &Path| is_interactive && path.exists() || self.holds(path, &answer);
-        let stale_answer = (slot.answer.as_ref()).filter(|path| !is_current(path));
-        let stale = (stale_answer.map(|path| (path, &answer)).into_iter())
-            .chain((!has_input).then_some((&slot.input, &input)));
-        let mut moves: Vec<(PathBuf, PathBuf)> = Vec::new();
-        for ((path, bytes), stage) in stale.zip(stage.into_iter().cycle()) {
-            let waiting: PathBuf = stage.join(digest(path.as_os_str().as_encoded_bytes()));
-            write_atomically(&waiting, bytes)
-                .map_err(|error| cannot("write", &self.problem.shown(path), &error))?;
-            moves.push((waiting, path.clone()));
+        let subject = match recipe.generator() {
+            Some(generator) => format!("{name} (from `{}`)", generator.call(recipe.seed)),
+            None => name.clone(),
+        };
+        let answer = answerer.answer(name, &subject, input, self.settings_for(name))?;
+        let digests = Digests {
+            input: digest(input),
+            answer: slot.answer.as_ref().map(|_| digest(&answer)),
+            recipe: call,
+        };
+        // What an author wrote for the interactor holds only for the input that it was beside.
+        let is_restored =
+            !slot.input.exists() && locked.is_some_and(|it| it.input == digests.input);
+        let keeps_answer = self.problem.rules.interactor.is_some() && (has_input || is_restored);
+        let stale_answer = (slot.answer.as_ref())
+            .filter(|path| !(keeps_answer && path.exists() || self.holds(path, &answer)));
+
+        let mut edits = Vec::new();
+        if let Some(stage) = stage {
+            let edit = |path: &PathBuf, bytes: &[u8], written| {
+                let staged = stage.join(digest(path.as_os_str().as_encoded_bytes()));
+                write_atomically(&staged, bytes)
+                    .map_err(|error| cannot("write", &self.problem.shown(path), &error))?;
+                let (path, staged) = (path.clone(), Some(staged));
+                Ok::<_, Error>(FileEdit {
+                    path,
+                    written,
+                    staged,
+                })
+            };
+            if let Some(path) = stale_answer {
+                let written = self.written_answer(&slot, answerer, lock);
+                edits.push(edit(path, &answer, written)?);
+            }
+            if !has_input {
+                edits.push(edit(&slot.input, input, locked.map(|it| it.input.clone()))?);
+            }
         }
-        Ok(Made {
-            change: match () {
-                () if !slot.input.exists() => Change::Missing,
-                () if !has_input => Change::Input,
-                () if stale_answer.is_some() => Change::Answer,
-                () => Change::None,
-            },
-            digest: digest(&input),
-            backup: (!has_input).then(|| self.backup(&slot, lock)).flatten(),
-            slot,
-            moves,
+        let change = match (slot.input.exists(), has_input, stale_answer) {
+            (false, ..) => Change::Missing,
+            (_, false, _) => Change::Input,
+            (.., Some(_)) => Change::Answer,
+            _ => Change::None,
+        };
+        Ok(Update {
+            name: slot.name,
+            change,
+            digests: Some(digests),
+            edits,
         })
     }
 
-    /// Named for its content, so that one edit never replaces another.
-    fn backup(&self, slot: &Slot, lock: &Lock) -> Option<PathBuf> {
-        let stored: String = digest(&read_input(self.problem, &slot.input).ok()?);
-        (lock.0.get(&slot.name)? != &stored)
-            .then(|| slot.input.with_extension(format!("{stored}.bak")))
+    fn removal(&self, name: &str, answerer: &mut Answerer<'_>, lock: &Lock) -> Update {
+        let slot = self.slot(name);
+        let input = lock.0.get(name).map(|locked| locked.input.clone());
+        let written = [input, self.written_answer(&slot, answerer, lock)];
+        let edit = |(path, written): (&PathBuf, _)| FileEdit {
+            path: path.clone(),
+            written,
+            staged: None,
+        };
+        Update {
+            name: name.to_owned(),
+            change: Change::Obsolete,
+            digests: None,
+            edits: slot.files().zip(written).map(edit).collect(),
+        }
     }
 
-    /// A checkout that has turned the line endings into CRLF still holds the same test.
-    fn holds(&self, path: &Path, bytes: &[u8]) -> bool {
-        read_input(self.problem, path).is_ok_and(|stored| {
-            let mut clean: Vec<u8> = Vec::new();
-            stored == bytes || copy_clean(bytes, &mut clean).is_ok() && stored == clean
+    /// The digest of the answer that `gen` wrote. Where the lock lacks it, the reference's answer
+    /// to the stored input stands in.
+    fn written_answer(
+        &self,
+        slot: &Slot,
+        answerer: &mut Answerer<'_>,
+        lock: &Lock,
+    ) -> Option<String> {
+        let name = &slot.name;
+        lock.0.get(name)?.answer.clone().or_else(|| {
+            let input = read_input(self.problem, &slot.input).ok()?;
+            let answer = answerer.answer(name, name, &input, self.settings_for(name));
+            Some(digest(&answer.ok()?))
         })
     }
 
     fn check_not_hand_written(&self, slot: &Slot, lock: &Lock) -> Result<(), Error> {
         let namesake = (self.problem.tests.iter())
-            .filter(|test| !lock.0.contains_key(&test.name))
-            .find(|test| test.name.eq_ignore_ascii_case(&slot.name))
+            .filter(|test| test.name.eq_ignore_ascii_case(&slot.name))
+            .find(|test| !lock.0.contains_key(&test.name))
             .map(|test| &test.input);
         let Some(file) = namesake.or(slot.files().find(|file| file.exists())) else {
             return Ok(());
         };
-        let (file, name) = (self.problem.shown(file), &slot.name);
         let message = format!(
             "{} is not in {LOCK_FILE}, so it is taken for hand-written; \
-             rename the recipe `{name}`, or remove that test",
-            file.display()
+             rename the recipe `{}`, or remove that test",
+            self.problem.shown(file).display(),
+            slot.name
         );
         Err(Error::new(Fault::Input, message))
     }
 
-    /// Tests whose recipe is gone. One that has been edited since is the author's own.
-    fn obsolete(&self, lock: &Lock) -> Vec<Slot> {
-        let recipes = self.problem.recipes.iter();
-        let listed: BTreeSet<&String> = recipes.map(|recipe| &recipe.name).collect();
-        (lock.0.iter())
-            .filter(|(name, _)| !listed.contains(name))
-            .map(|(name, written)| (self.slot(name), written))
-            .filter(|(slot, written)| {
-                read_input(self.problem, &slot.input).is_ok_and(|input| digest(&input) == **written)
-            })
-            .map(|(slot, _)| slot)
-            .collect()
-    }
-
-    fn commit(&self, made: &[Made], obsolete: &[Slot], before: &Lock) -> Result<(), Error> {
-        let failed = |deed, path: &Path, error| cannot(deed, &self.problem.shown(path), &error);
-        for file in obsolete
-            .iter()
-            .flat_map(Slot::files)
-            .filter(|file| file.exists())
-        {
-            fs::remove_file(file).map_err(|error| failed("remove", file, error))?;
-        }
-        // The lock goes first, so that a run cut short leaves no file that looks hand-written.
-        let entry = |made: &Made| (made.slot.name.clone(), made.digest.clone());
-        let after = Lock(made.iter().map(entry).collect());
-        if after != *before {
-            after.write(self.problem)?;
-        }
-        for made in made {
-            if let Some(backup) = &made.backup {
-                fs::rename(&made.slot.input, backup)
-                    .map_err(|error| failed("write", backup, error))?;
+    /// Returns a warning for each edited file that was kept.
+    fn commit(
+        &self,
+        updates: &[Update],
+        before: &Lock,
+        after: &Lock,
+    ) -> Result<Vec<String>, Error> {
+        let problem = self.problem;
+        let failed = |path: &Path, error| cannot("write", &problem.shown(path), &error);
+        let edits = || updates.iter().flat_map(|update| &update.edits);
+        let _turn = self.take_turn();
+        let mut warnings = Vec::new();
+        for update in updates {
+            for edit in &update.edits {
+                let path = &edit.path;
+                if let Some(backup) = self.clear(edit).map_err(|error| failed(path, error))? {
+                    let (file, backup) = (path.file_name(), problem.shown(&backup));
+                    warnings.push(format!(
+                        "{} had been edited; {} is kept as {}",
+                        update.name,
+                        file.unwrap_or_default().display(),
+                        backup.display()
+                    ));
+                }
             }
         }
-        for (waiting, path) in made.iter().flat_map(|made| &made.moves) {
-            (path.parent().map_or(Ok(()), fs::create_dir_all))
-                .and_then(|()| fs::rename(waiting, path))
-                .map_err(|error| failed("write", path, error))?;
+        // The lock goes first, so that a run cut short leaves no file that looks hand-written.
+        // While every test is current, a lock of inputs alone is left as it is.
+        if after != before && (edits().next().is_some() || !before.is_inputs_of(after)) {
+            after.write(problem)?;
         }
-        Ok(())
+        for (staged, path) in edits().filter_map(|it| Some((it.staged.as_ref()?, &it.path))) {
+            (path.parent().map_or(Ok(()), fs::create_dir_all))
+                .and_then(|()| fs::rename(staged, path))
+                .map_err(|error| failed(path, error))?;
+        }
+        Ok(warnings)
     }
+
+    /// Makes way for an edit. Returns the file's new name if someone else had written it.
+    fn clear(&self, edit: &FileEdit) -> io::Result<Option<PathBuf>> {
+        let FileEdit {
+            path,
+            written,
+            staged,
+        } = edit;
+        if !path.exists() {
+            return Ok(None);
+        }
+        if (written.as_ref()).is_some_and(|written| has_digest(self.problem, path, written)) {
+            if staged.is_none() {
+                fs::remove_file(path)?;
+            }
+            return Ok(None);
+        }
+        // The name follows from the content, so that one edit never replaces another.
+        let mut backup = path.clone().into_os_string();
+        backup.push(format!(".{}.bak", digest(&fs::read(path)?)));
+        fs::rename(path, &backup)?;
+        Ok(Some(backup.into()))
+    }
+}
+
+/// A warning if the call and the source of a generator are as before, and its input is not.
+fn unrepeatable(updates: &[Update], lock: &Lock) -> Option<String> {
+    let differs = |update: &&Update| {
+        let pair = update.digests.as_ref().zip(lock.0.get(&update.name));
+        pair.is_some_and(|(new, old)| {
+            new.recipe.is_some() && new.recipe == old.recipe && new.input != old.input
+        })
+    };
+    let name = &updates.iter().find(differs)?.name;
+    Some(format!(
+        "the generator of {name} prints another input for the same arguments; seed its random numbers from {{seed}}"
+    ))
 }

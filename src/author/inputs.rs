@@ -1,8 +1,11 @@
 //! Decides where each round of a stress test gets its input.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 
+use crate::judge::{Error, Fault};
 use crate::problem::{Generator, Method, Problem};
+use crate::program::SourcePath;
 use crate::shape::{Overrides, Settings, Shape, Size};
 
 /// Sizes grow to this, then start again from tiny: most bugs show on many small inputs.
@@ -42,43 +45,44 @@ pub(super) enum Order<'a> {
 }
 
 impl<'a> Supply<'a> {
-    /// The problem's format and its generators. `None` if it has neither.
-    pub fn of(problem: &'a Problem) -> Option<Self> {
-        let of_recipes = problem
-            .recipes
-            .iter()
-            .filter_map(|recipe| match &recipe.method {
-                Method::Described(overrides) => Some(overrides.clone()),
-                Method::Program(_) => None,
-            });
-        let shape: Option<&Shape> = problem.shape();
-        let extremes = shape.map(Shape::extremes).unwrap_or_default();
-        (shape.is_some() || !problem.generators.is_empty()).then(|| Self {
-            shape,
-            overrides: Overrides::default(),
-            extremes: extremes.into_iter().chain(of_recipes).collect(),
-            generators: problem.generators.clone(),
-        })
-    }
-
-    /// Only the format, narrowed.
-    pub fn narrowed(shape: &'a Shape, overrides: Overrides) -> Self {
-        Self {
-            shape: Some(shape),
-            overrides,
-            extremes: Vec::new(),
-            generators: Vec::new(),
-        }
-    }
-
-    /// Only these, of which there is at least one.
-    pub fn from_generators(generators: Vec<Generator>) -> Self {
-        Self {
-            shape: None,
+    /// Only the generators in `calls`, if there are any. Otherwise only the format if `overrides`
+    /// narrows it, or else the problem's format and its generators.
+    pub fn new(
+        problem: &'a Problem,
+        calls: &[String],
+        overrides: Option<&str>,
+    ) -> Result<Self, Error> {
+        let (id, shape) = (&problem.id, problem.shape());
+        let mut supply = Self {
+            shape: shape.filter(|_| calls.is_empty()),
             overrides: Overrides::default(),
             extremes: Vec::new(),
-            generators,
+            generators: (calls.iter().map(|line| generator(line, problem)))
+                .collect::<Result<_, _>>()?,
+        };
+        if let Some(text) = overrides {
+            let shape = shape.ok_or_else(|| {
+                refusal(format!(
+                    "--overrides needs a `format` under [input] in problem.toml, and {id} has none"
+                ))
+            })?;
+            supply.overrides = (shape.overrides(text))
+                .map_err(|error| refusal(format!("--overrides: {}", error.message)))?;
+        } else if calls.is_empty() {
+            supply.generators = problem.generators.clone();
+            supply.extremes = shape.map(Shape::extremes).unwrap_or_default();
+            for recipe in &problem.recipes {
+                if let Method::Described(overrides) = &recipe.method {
+                    supply.extremes.push(overrides.clone());
+                }
+            }
         }
+        if shape.is_none() && supply.generators.is_empty() {
+            return Err(refusal(format!(
+                "{id} has nothing to make inputs from; name a program with --generator, or write a `format` under [input] in problem.toml"
+            )));
+        }
+        Ok(supply)
     }
 
     pub fn uses_format(&self) -> bool {
@@ -94,10 +98,13 @@ impl<'a> Supply<'a> {
         let Some(shape) = self.shape else {
             return call(round);
         };
-        let turn: u64 = match self.generators.is_empty() {
-            true => round,
-            false if round % 2 == 1 => return call(round / 2),
-            false => round / 2,
+        if !self.generators.is_empty() && round % 2 == 1 {
+            return call(round / 2);
+        }
+        let turn = if self.generators.is_empty() {
+            round
+        } else {
+            round / 2
         };
         let (size, overrides): (u64, &Overrides) = match self.large(turn) {
             Some(large) if large.0 <= ceiling => large,
@@ -126,6 +133,39 @@ impl<'a> Supply<'a> {
                 None => (largest, &self.extremes[step - LARGE_SIZES.len()]),
             })
     }
+}
+
+fn refusal(message: String) -> Error {
+    Error::new(Fault::Input, message)
+}
+
+/// A file, from here or from the problem's folder, followed by its arguments.
+fn generator(line: &str, problem: &Problem) -> Result<Generator, Error> {
+    let find = |name: &str| {
+        let places = [PathBuf::from(name), problem.root.join(name)];
+        (places.iter().find_map(|path| path.canonicalize().ok())).filter(|_| !name.is_empty())
+    };
+    let mut args = match find(line) {
+        Some(_) => vec![line.to_owned()],
+        None => (shlex::split(line).filter(|words| !words.is_empty())).ok_or_else(|| {
+            refusal("--generator: it is empty, or a quote in it is not closed".into())
+        })?,
+    };
+    let name = args.remove(0);
+    let path = find(&name).ok_or_else(|| {
+        let advice = if args.first().is_some_and(|word| Path::new(word).is_file()) {
+            "leave out the interpreter, since the file's ending tells its language"
+        } else {
+            "name a source file or an executable, then its arguments"
+        };
+        refusal(format!("--generator: there is no file {name}; {advice}"))
+    })?;
+    let source = if path.starts_with(&problem.root) {
+        SourcePath::within(path, &problem.root)
+    } else {
+        SourcePath::new(path)
+    };
+    Ok(Generator { name, source, args }.seeded())
 }
 
 impl fmt::Display for Origin {

@@ -5,29 +5,37 @@
 
 mod answer;
 mod audit;
+mod counterexample;
 mod duel;
 mod generate;
 mod inputs;
 mod lock;
 mod maker;
+mod recipes;
+mod seeding;
+mod selection;
 mod shrink;
 mod store;
 mod stress;
 mod template;
 mod timing;
 mod validate;
+mod verify;
 mod workshop;
 
 use crate::judge::crew;
 pub(crate) use answer::Refusal;
 pub(crate) use audit::{Audit, Inspection};
+pub(crate) use counterexample::{Candidate, Reduced, Reproduction};
 pub(crate) use duel::{Counterexample, Match};
-pub(crate) use generate::{Change, Generated, Mode};
+pub(crate) use generate::Mode;
 pub(crate) use inputs::{Origin, Supply};
+pub(crate) use recipes::{Change, Generated};
 pub(crate) use shrink::{Ending, Shrunk};
 pub(crate) use store::Slot;
 pub(crate) use stress::{Search, Stress};
 pub(crate) use template::write_template;
 pub(crate) use timing::{Pace, TimeAdvice};
 pub(crate) use validate::Objection;
+pub(crate) use verify::{Scope, Verification};
 pub(crate) use workshop::{Workshop, read_input};

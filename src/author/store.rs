@@ -1,12 +1,12 @@
 //! Puts a new test among a problem's files, where the problem will find it.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::answer::Panel;
 use super::workshop::{cannot, read_input};
 use super::{Counterexample, Ending, Match, Refusal, Shrunk, Workshop};
-use crate::files::{ending, write_atomically};
+use crate::files::{ending, write_new};
 use crate::judge::{Error, Fault};
 use crate::problem::{Problem, Test};
 
@@ -17,6 +17,8 @@ pub(crate) struct Slot {
     pub input: PathBuf,
     /// `None` where the problem is interactive and its tests have no answers.
     pub answer: Option<PathBuf>,
+    /// Whether the input lies there already, and only the answer is to be stored.
+    pub has_input: bool,
 }
 
 impl Slot {
@@ -72,6 +74,7 @@ impl Workshop<'_> {
             name: name.to_owned(),
             input: file("in"),
             answer: (rules.interactor.is_none() || model.is_some()).then_some(answer),
+            has_input: false,
         }
     }
 
@@ -91,28 +94,43 @@ impl Workshop<'_> {
                 "other judges look only in data/sample and data/secret; name it secret/{name}"
             ));
         }
-        let slot: Slot = self.slot(name);
-        let is_given = |file: &Path| {
-            file == slot.input
-                && input.is_some()
-                && read_input(problem, file).ok().as_deref() == input
-        };
+        let mut slot = self.slot(name);
+        slot.has_input =
+            input.is_some() && read_input(problem, &slot.input).ok().as_deref() == input;
+        let is_given = |file: &Path| slot.has_input && file == slot.input;
         let namesake = (problem.tests.iter())
             .find(|test| test.name.eq_ignore_ascii_case(name))
             .map(|test| &test.input);
         let in_the_way =
             (slot.files()).find(|file| file.symlink_metadata().is_ok() && !is_given(file));
         match namesake.or(in_the_way) {
-            Some(file) => refuse(format!(
-                "{} exists already; choose another name, or remove that test first",
-                problem.shown(file).display()
-            )),
+            Some(file) => Err(self.taken(file)),
             None => Ok(slot),
         }
     }
 
-    /// Validates an input, gets its answer and stores both. Returns warnings.
-    pub fn add(&self, slot: &Slot, subject: &str, input: &[u8]) -> Result<Vec<String>, Refusal> {
+    fn taken(&self, file: &Path) -> Error {
+        let advice = "choose another name, or remove that test first";
+        let file = self.problem.shown(file);
+        Error::new(
+            Fault::Input,
+            format_args!("{} exists already; {advice}", file.display()),
+        )
+    }
+
+    /// Validates an input, gets its answer and stores both. Returns their place, and warnings.
+    pub fn add(
+        &self,
+        name: &str,
+        subject: &str,
+        mut input: Vec<u8>,
+    ) -> Result<(Slot, Vec<String>), Refusal> {
+        let slot = self.free_slot(name, Some(&input))?;
+        // Strict validators, and solutions that read whole lines, rely on it.
+        if !input.is_empty() && !input.ends_with(b"\n") && !slot.has_input {
+            input.push(b'\n');
+        }
+        let input = input.as_slice();
         let settings = self.settings_for(&slot.name);
         // Before the solutions are built, so that a slip is refused at once.
         if let Err(objection) = self
@@ -125,11 +143,11 @@ impl Workshop<'_> {
                 objection: Box::new(objection),
             });
         }
-        let panel: Panel<'_> = self.panel(true)?;
+        let panel = self.panel(true)?;
         let answer: Vec<u8> = panel
             .answerer()?
             .answer(&slot.name, subject, input, settings)?;
-        self.store(slot, input, &answer)?;
+        self.store(&slot, input, &answer)?;
         let is_twin = |test: &&Test| {
             let size: u64 = test.input.metadata().map_or(0, |status| status.len());
             size.abs_diff(input.len() as u64) <= size / 2 + 4
@@ -137,21 +155,35 @@ impl Workshop<'_> {
         };
         let twin = self.problem.tests.iter().find(is_twin);
         let twin = twin.map(|test| format!("{} has the same input", test.name));
-        Ok(panel.warnings.iter().cloned().chain(twin).collect())
+        Ok((slot, panel.warnings.iter().cloned().chain(twin).collect()))
+    }
+
+    /// Waits for other graders that change the tests, and keeps them out while the result lives.
+    /// Some network file systems lock no folders, and then it is `None`.
+    pub(super) fn take_turn(&self) -> Option<File> {
+        File::open(&self.problem.root)
+            .ok()
+            .filter(|it| it.lock().is_ok())
     }
 
     /// Writes a test into a free slot, and takes it back unless the problem then has it.
     fn store(&self, slot: &Slot, input: &[u8], answer: &[u8]) -> Result<(), Error> {
+        let _turn = self.take_turn();
         // The answer goes first: cut short here, the problem can still be judged.
-        let files = (slot.answer.iter().map(|path| (path, answer))).chain([(&slot.input, input)]);
-        let files: Vec<(&PathBuf, &[u8])> = files.filter(|(path, _)| !path.exists()).collect();
-        let write = |(path, bytes): &(&PathBuf, &[u8])| {
-            write_atomically(path, bytes)
-                .map_err(|error| cannot("write", &self.problem.shown(path), &error))
+        let files = (slot.answer.iter().map(|path| (path, answer)))
+            .chain((!slot.has_input).then_some((&slot.input, input)));
+        let mut written = Vec::new();
+        let write = |(path, bytes): (&PathBuf, &[u8])| {
+            write_new(path, bytes).map_err(|error| match error.kind() {
+                ErrorKind::AlreadyExists => self.taken(path),
+                _ => cannot("write", &self.problem.shown(path), &error),
+            })?;
+            written.push(path.clone());
+            Ok(())
         };
-        let stored = (files.iter().try_for_each(write)).and_then(|()| self.check_found(slot));
+        let stored = (files.into_iter().try_for_each(write)).and_then(|()| self.check_found(slot));
         if stored.is_err() {
-            for (path, _) in files {
+            for path in written {
                 let _ = fs::remove_file(path);
             }
         }
@@ -159,7 +191,12 @@ impl Workshop<'_> {
     }
 
     fn check_found(&self, slot: &Slot) -> Result<(), Error> {
-        let tests: Vec<Test> = self.judge.open_untimed(&self.problem.path)?.tests;
+        let tests = self.judge.open_untimed(&self.problem.path)?.tests;
+        let is_namesake =
+            |test: &&Test| test.name.eq_ignore_ascii_case(&slot.name) && test.input != slot.input;
+        if let Some(test) = tests.iter().find(is_namesake) {
+            return Err(self.taken(&test.input));
+        }
         let has = |input: &Path| tests.iter().any(|test| test.input == input);
         let old: Option<&Test> = self.problem.tests.last();
         if has(&slot.input) && old.is_none_or(|old| has(&old.input)) {

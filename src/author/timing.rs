@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Workshop, crew};
 use crate::judge::{Cause, Error, Station, TestResult, Tried};
-use crate::problem::{Solution, Verdict};
+use crate::problem::Verdict;
 
 /// A limit is at least this many times the slowest accepted run, and `AMPLE` times if it can be.
 const ENOUGH: u32 = 2;
@@ -24,12 +24,16 @@ const ROUND_LIMITS_MS: [u64; 20] = [
     20_000, 30_000, 60_000, 120_000,
 ];
 
-/// A solution's slowest run, scaled to the problem's own limit if its language has another.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The run of a solution that decides which limits it meets.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Pace {
     pub solution: String,
+    pub measured: Duration,
+    /// The time limit of its language.
+    pub own_limit: Duration,
+    /// What the measured time counts as, in proportion to the problem's limit.
     pub time: Duration,
-    /// Whether it was stopped, so that it takes longer than `time`.
+    /// Whether it was stopped, so that it takes longer than was measured.
     pub was_stopped: bool,
 }
 
@@ -45,18 +49,14 @@ impl Workshop<'_> {
     /// `None` if no accepted solution was run.
     pub fn time_advice(&self, tried: &[Tried<'_>]) -> Result<Option<TimeAdvice>, Error> {
         let limit: Duration = self.problem.rules.limits.time;
-        let accepted = self.paces(tried, Solution::is_accepted, limit * RETIMING_ACCEPTED)?;
+        let accepted = self.paces(tried, is_in_time, limit * RETIMING_ACCEPTED)?;
         let Some(slowest_accepted) = accepted.into_iter().max_by_key(|pace| pace.time) else {
             return Ok(None);
         };
         // Once a solution is clearly too slow for the limit that is wanted, waiting tells no more.
         let telling: Duration = suggest(&slowest_accepted, None)
             .map_or(Duration::ZERO, |wanted| wanted.mul_f64(CLEARLY_SLOW));
-        let slow = self.paces(
-            tried,
-            Solution::is_too_slow,
-            telling.min(limit * RETIMING_SLOW),
-        )?;
+        let slow = self.paces(tried, is_too_slow, telling.min(limit * RETIMING_SLOW))?;
         let fastest_slow: Option<Pace> = slow.into_iter().min_by_key(|pace| pace.time);
         Ok(Some(TimeAdvice {
             limit: suggest(&slowest_accepted, fastest_slow.as_ref()),
@@ -68,13 +68,10 @@ impl Workshop<'_> {
     fn paces(
         &self,
         tried: &[Tried<'_>],
-        is_wanted: fn(&Solution) -> bool,
+        is_wanted: fn(&Tried<'_>) -> bool,
         patience: Duration,
     ) -> Result<Vec<Pace>, Error> {
-        let is_timed = [Verdict::Accepted, Verdict::TimeLimitExceeded];
-        let chosen: Vec<&Tried<'_>> = (tried.iter())
-            .filter(|one| is_wanted(one.solution) && is_timed.contains(&one.judgement.verdict()))
-            .collect();
+        let chosen = Vec::from_iter(tried.iter().filter(|one| is_wanted(one)));
         let paces = crew::map(
             &chosen,
             self.jobs,
@@ -90,44 +87,84 @@ impl Workshop<'_> {
             (result.detail.as_ref()).is_some_and(|detail| detail.cause == cause)
         };
         let judgement = &tried.judgement;
-        let stopped: Vec<_> = (self.problem.tests.iter().zip(&judgement.tests))
+        let mut stopped: Vec<_> = (self.problem.tests.iter().zip(&judgement.tests))
             .filter(|(_, result)| cause_is(result, Cause::CpuTime))
             .map(|(test, _)| test)
             .collect();
         if stopped.is_empty() && judgement.verdict() != Verdict::Accepted {
             return Ok(None);
         }
-        let limit: Duration = self.problem.rules.limits.time;
-        let scale: f64 = limit.div_duration_f64(judgement.limits.time);
-        let pace = |time: Duration, was_stopped: bool| {
-            Ok(Some(Pace {
-                solution: tried.solution.name.clone(),
-                time,
-                was_stopped,
-            }))
+        let own_limit = judgement.limits.time;
+        let scale = self.problem.rules.limits.time.div_duration_f64(own_limit);
+        let pace = |(measured, was_stopped): (Duration, bool)| Pace {
+            solution: tried.solution.name.clone(),
+            time: measured.mul_f64(scale),
+            measured,
+            own_limit,
+            was_stopped,
         };
-        let slowest: Option<Duration> = judgement.slowest().map(TestResult::cpu_time);
-        let mut time: Duration = slowest.unwrap_or_default();
-        if !stopped.is_empty() {
-            if patience <= limit {
-                return pace(limit, true);
-            }
-            let helper = self.own_helper(tried.solution)?;
-            let mut station = Station::new(self.judge, &self.arena, &helper.program)?;
-            station.limits.time = patience.div_f64(scale);
-            station.limits.wall = None;
-            station.is_known_slow = true;
-            // Later tests are usually the larger.
-            for test in stopped.into_iter().rev().take(MOST_RETIMED_TESTS) {
-                let result: TestResult = station.judge(&test.into())?;
-                if cause_is(&result, Cause::CpuTime) {
-                    return pace(patience, true);
-                }
-                time = time.max(result.usage.cpu);
+        let slowest = judgement
+            .slowest()
+            .map_or(Duration::ZERO, TestResult::cpu_time);
+        let patience = patience.div_f64(scale);
+        if stopped.is_empty() {
+            return Ok(Some(pace((slowest, false))));
+        }
+        if patience <= own_limit {
+            return Ok(Some(pace((own_limit, true))));
+        }
+        let helper = self.own_helper(tried.solution)?;
+        let mut station = Station::new(self.judge, &self.arena, &helper.program)?;
+        station.limits.time = patience;
+        station.limits.wall = None;
+        station.is_known_slow = true;
+        // One slow run keeps a verdict, and later tests are usually the larger. A score needs
+        // every slow run to stay so.
+        let is_scored = tried.solution.is_partial();
+        if !is_scored {
+            let results = self.problem.tests.iter().zip(&judgement.tests).rev();
+            let skipped = results.filter(|(_, result)| result.verdict == Verdict::Skipped);
+            stopped.reverse();
+            stopped.splice(1..1, skipped.map(|(test, _)| test));
+        }
+        let mut times = Vec::new();
+        for test in stopped.into_iter().take(MOST_RETIMED_TESTS) {
+            let result = station.judge(&test.into())?;
+            let was_stopped = cause_is(&result, Cause::CpuTime);
+            times.push((result.usage.cpu.min(patience), was_stopped));
+            if was_stopped && !is_scored {
+                break;
             }
         }
-        pace(time.mul_f64(scale), false)
+        times.sort();
+        let deciding = if is_scored {
+            times.first()
+        } else {
+            times.last()
+        };
+        Ok(deciding.copied().map(pace))
     }
+}
+
+fn is_timed(tried: &Tried<'_>) -> bool {
+    [Verdict::Accepted, Verdict::TimeLimitExceeded].contains(&tried.judgement.verdict())
+}
+
+fn is_in_time(tried: &Tried<'_>) -> bool {
+    tried.solution.is_accepted() && is_timed(tried)
+}
+
+/// Whether a longer limit would give it a verdict or a score that it is not meant to have.
+fn is_too_slow(tried: &Tried<'_>) -> bool {
+    let Tried {
+        solution,
+        judgement,
+    } = tried;
+    let timed_out = |test: &TestResult| test.verdict == Verdict::TimeLimitExceeded;
+    !solution.is_accepted()
+        && (solution.is_too_slow() && is_timed(tried)
+            || judgement.verdict() == Verdict::TimeLimitExceeded
+            || solution.is_partial() && judgement.failures().any(timed_out))
 }
 
 fn suggest(accepted: &Pace, slow: Option<&Pace>) -> Option<Duration> {
@@ -158,9 +195,9 @@ mod tests {
     #[test]
     fn a_limit_leaves_room_on_both_sides() {
         let pace = |(milliseconds, was_stopped): (u64, bool)| Pace {
-            solution: String::new(),
             time: Duration::from_millis(milliseconds),
             was_stopped,
+            ..Pace::default()
         };
         for (accepted, slow, limit) in [
             ((3, false), None, Some(1000)),

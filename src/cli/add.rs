@@ -11,7 +11,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
 use super::rule_args::RuleArgs;
-use crate::author::{Slot, Workshop, read_input};
+use crate::author::{Workshop, read_input};
 use crate::judge::Judge;
 use crate::problem::{Problem, test_name};
 use crate::report::style::{GOOD, paint};
@@ -62,19 +62,14 @@ pub(super) fn run(args: &AddArgs) -> Outcome {
     let judge: Judge = args.machine.judge()?;
     let problem: Problem = args.rules.draft(&judge, &args.problem)?;
     (problem.skipped_validators.iter()).for_each(|notice| console::warn(notice));
-    let mut input: Vec<u8> = read_input(&problem, file)?;
+    let input = read_input(&problem, file)?;
     if input.is_empty() && args.file.is_none() {
         return Err(Failure::usage(
             "standard input is empty; pipe the input in, or name its file",
         ));
     }
     let workshop = Workshop::new(&judge, &problem, args.machine.jobs());
-    let slot: Slot = workshop.free_slot(&args.name, Some(&input))?;
-    // Strict validators, and solutions that read whole lines, rely on it.
-    if !input.is_empty() && !input.ends_with(b"\n") && !slot.input.exists() {
-        input.push(b'\n');
-    }
-    let warnings: Vec<String> = (workshop.add(&slot, &subject, &input))
+    let (slot, warnings) = (workshop.add(&args.name, &subject, input))
         .map_err(|refusal| refused(refusal, Exit::Rejected, "Nothing was written."))?;
     warnings.iter().for_each(|warning| console::warn(warning));
     let files = slot

@@ -1,23 +1,24 @@
 //! The options that `test` and `verify` have for a CI job.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::actions;
 use super::exit::Failure;
 use crate::files::write_atomically;
+use crate::report::signature::is_replaceable;
 use crate::report::{html, junit};
 use crate::results::Document;
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "For CI")]
 pub(super) struct CiArgs {
-    /// Write the results as JUnit XML
+    /// Write the results as JUnit XML, to a new file or over an earlier report
     #[arg(long, value_name = "FILE", value_parser = report_file)]
     junit: Option<PathBuf>,
 
-    /// Write the results as a web page
+    /// Write the results as a web page, to a new file or over an earlier report
     #[arg(long, value_name = "FILE", value_parser = report_file)]
     html: Option<PathBuf>,
 
@@ -28,20 +29,45 @@ pub(super) struct CiArgs {
 
 fn report_file(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
-    match text.is_empty() || text.ends_with('/') || path.exists() && !path.is_file() {
-        true => Err("name a plain file, such as reports/junit.xml or report.html"),
-        false => Ok(path),
+    if text.is_empty() || text.ends_with('/') || path.exists() && !path.is_file() {
+        return Err("name a plain file, such as reports/junit.xml or report.html");
     }
+    Ok(path)
+}
+
+/// The file that a report for `path` goes to, which is a link's target and never the link.
+fn destination(path: &Path) -> Result<PathBuf, Failure> {
+    if !is_replaceable(path).map_err(|error| cannot_write(path, error))? {
+        return Err(Failure::usage(format!(
+            "{} would be overwritten, and it is not a report that grader wrote; name another file, or remove it",
+            path.display()
+        )));
+    }
+    let real = path.canonicalize().or_else(|_| std::path::absolute(path));
+    real.map_err(|error| cannot_write(path, error))
+}
+
+fn cannot_write(path: &Path, error: std::io::Error) -> Failure {
+    Failure::usage(format!("cannot write {}: {error}", path.display()))
 }
 
 impl CiArgs {
+    /// Fails if a report would destroy a file. Commands ask before they judge.
+    pub fn check(&self) -> Result<(), Failure> {
+        let junit = self.junit.as_deref().map(destination).transpose()?;
+        let html = self.html.as_deref().map(destination).transpose()?;
+        if junit.is_some() && junit == html {
+            return Err(Failure::usage("--junit and --html name the same file"));
+        }
+        Ok(())
+    }
+
     /// Writes the files that were asked for, and tells the CI system.
     pub fn publish(&self, document: &Document, prints_json: bool) -> Result<(), Failure> {
         actions::tell(document, prints_json);
-        let write = |path: &PathBuf, content: &[u8]| {
-            write_atomically(path, content).map_err(|error| {
-                Failure::usage(format!("cannot write {}: {error}", path.display()))
-            })
+        let write = |path: &Path, content: &[u8]| {
+            write_atomically(&destination(path)?, content)
+                .map_err(|error| cannot_write(path, error))
         };
         if let Some(path) = &self.junit {
             write(path, &junit::render(document))?;

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 
 use serde::Serialize;
 
-use super::actions;
 use super::exit::Failure;
 use crate::report::github;
 use crate::report::style::{BAD, CAUTION, paint};
@@ -53,7 +52,7 @@ pub(super) fn eprint(text: &str) {
 }
 
 fn guarded(text: &str) -> Cow<'_, str> {
-    match actions::is_active() {
+    match github::is_active() {
         true => github::without_commands(text),
         false => text.into(),
     }

@@ -18,6 +18,7 @@ use crate::report::inputs::{GenerationDocument, generated};
 const EXAMPLES: &str = "\
 Examples:
   grader gen                          write the tests that problem.toml lists under [generate]
+  grader gen --only 'secret/large-*'
   grader gen -p problems/hdu3830 --check
 
 Exits with 0 if the tests are current, 1 if one is stale or invalid or accepted solutions disagree on it, 2 on wrong usage, and 3 if the judge, a generator or the reference fails.";
@@ -28,6 +29,10 @@ pub(super) struct GenArgs {
     /// The problem: a folder of tests, or a package
     #[arg(short, long, default_value = ".")]
     problem: PathBuf,
+
+    /// Make only these tests: a name, a folder such as secret/small, or a glob such as 'secret/big-*'
+    #[arg(long, value_name = "GLOB")]
+    only: Vec<String>,
 
     /// Write nothing, and fail if a stored test differs from what would be written
     #[arg(long)]
@@ -48,7 +53,11 @@ pub(super) fn run(args: &GenArgs) -> Outcome {
     let judge: Judge = args.machine.judge()?;
     let problem: Problem = args.rules.draft(&judge, &args.problem)?;
     let mode: Mode = if args.check { Mode::Check } else { Mode::Write };
-    let done: Generated = generate(&Workshop::new(&judge, &problem, args.machine.jobs()), mode)?;
+    let done: Generated = generate(
+        &Workshop::new(&judge, &problem, args.machine.jobs()),
+        mode,
+        &args.only,
+    )?;
     if args.json {
         console::print_json(&GenerationDocument::new(&done))?;
     } else {
@@ -61,10 +70,14 @@ pub(super) fn run(args: &GenArgs) -> Outcome {
     })
 }
 
-pub(super) fn generate(workshop: &Workshop<'_>, mode: Mode) -> Result<Generated, Failure> {
+pub(super) fn generate(
+    workshop: &Workshop<'_>,
+    mode: Mode,
+    only: &[String],
+) -> Result<Generated, Failure> {
     let progress = Progress::new(workshop.problem.recipes.len(), "tests");
     progress.doing("generating");
-    let done = workshop.generate(mode, || progress.advance(1));
+    let done = workshop.generate(mode, only, || progress.advance(1));
     drop(progress);
     let done = done.map_err(|refusal| refused(refusal, Exit::Rejected, "Nothing was written."))?;
     done.warnings

@@ -4,7 +4,6 @@ mod actions;
 mod add;
 mod again;
 mod app;
-mod audit;
 mod authoring;
 mod cache;
 mod ci_args;

@@ -62,5 +62,6 @@ fn generate_tests(args: &NewArgs) -> Result<Generated, Failure> {
     generate::generate(
         &Workshop::new(&judge, &problem, args.machine.jobs()),
         Mode::Write,
+        &[],
     )
 }

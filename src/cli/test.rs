@@ -12,18 +12,18 @@ use super::judge_args::JudgeArgs;
 use super::min_score::MinScoreArgs;
 use super::progress::Progress;
 use super::rule_args::{OnlyArgs, RuleArgs, warn_of};
-use super::shrinking::{Settled, ShrinkArgs};
+use super::shrinking::ShrinkArgs;
 use super::solution_args::SolutionArgs;
 use super::watch::Watched;
 use super::{again, cache, console};
-use crate::author::{Slot, Workshop};
+use crate::author::{Reduced, Reproduction, Slot, Workshop};
 use crate::files::ending;
 use crate::judge::{Arena, Entry, Extent, Judge, Judgement, Plan, TestResult};
 use crate::problem::{Problem, Verdict};
 use crate::program::Source;
 use crate::report::grid;
 use crate::report::records::record;
-use crate::report::stress::CounterexampleRecord;
+use crate::report::stress::{self, CounterexampleRecord};
 use crate::report::verdicts::{TestList, conclusion};
 use crate::results::Document;
 use crate::sandbox::interrupt;
@@ -100,6 +100,7 @@ pub(super) fn run(args: &TestArgs) -> Outcome {
             "--against, --save and --shrink-time need --shrink",
         ));
     }
+    args.ci.check()?;
     let judge: Judge = args.machine.judge()?;
     if args.watch {
         let watched = Watched {
@@ -181,21 +182,20 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
             again,
         ));
     }
-    let say = |text: &str| console::print(if args.json { "" } else { text });
-    let shrunk: Result<Option<Settled>, Failure> = workshop.map_or(Ok(None), |workshop| {
-        (args.shrinking).shrink_test(&workshop, &args.solution, &judgement, slot, say)
+    let shrunk = workshop.map_or(Ok(None), |workshop| {
+        shrink(args, &workshop, &judgement, slot)
     });
     let document = Document::new(vec![record(&judgement)]);
     if args.json {
-        let found: Option<&Settled> = shrunk.as_ref().ok().and_then(Option::as_ref);
+        let found = shrunk.as_ref().ok().and_then(Option::as_ref);
         console::print_json(&Tested {
             document: &document,
-            counterexample: args.shrink.then(|| found.map(Settled::record)),
+            counterexample: args.shrink.then(|| found.map(CounterexampleRecord::new)),
         })?;
     }
     args.ci.publish(&document, args.json)?;
-    if let Some(trouble) = shrunk?.and_then(|settled| settled.trouble) {
-        return Err(trouble);
+    if let Some(error) = shrunk?.and_then(|reduced| reduced.save_error) {
+        return Err(error.into());
     }
     cache::precompile_later(judge);
     if let Verdict::WrongAnswer | Verdict::PresentationError = judgement.verdict() {
@@ -207,6 +207,27 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
         Verdict::Accepted => args.min_score.check(&document)?.unwrap_or(Exit::Passed),
         _ => args.min_score.check(&document)?.unwrap_or(Exit::Rejected),
     })
+}
+
+fn shrink(
+    args: &TestArgs,
+    workshop: &Workshop<'_>,
+    judgement: &Judgement,
+    slot: Option<Slot>,
+) -> Result<Option<Reduced>, Failure> {
+    let say = |text: &str| console::print(if args.json { "" } else { text });
+    let candidate = args.shrinking.candidate(workshop, &args.solution)?;
+    match workshop.reproduce(&candidate, judgement)? {
+        Reproduction::NoFailure => {}
+        Reproduction::Declined(reason) => console::warn(&reason),
+        Reproduction::Found(pairing, origin, found) => {
+            say(&stress::found_in_test(found.result.verdict, &origin));
+            let reduced = args.shrinking.reduce(&pairing, (origin, *found), slot);
+            say(&stress::counterexample(&reduced, None, console::width()));
+            return Ok(Some(reduced));
+        }
+    }
+    Ok(None)
 }
 
 /// Prints each test's line as it finishes.

@@ -5,19 +5,35 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 /// Makes the folders above `path`, and replaces whatever is there.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, bytes, true)
+    synced_draft(path, bytes)?.persist(path)?;
+    Ok(())
 }
 
-/// The same without waiting for the disk, for a file that can be made again after a power cut.
+/// The same, but fails with `AlreadyExists` in place of replacing a file, however recent it is.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    synced_draft(path, bytes)?.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// Replaces without waiting for the disk, for a file that can be made again after a power cut.
 pub(crate) fn write_derived(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    replace(path, bytes, false)
+    draft(path, bytes)?.persist(path)?;
+    Ok(())
 }
 
-fn replace(path: &Path, bytes: &[u8], waits: bool) -> io::Result<()> {
+fn synced_draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let file = draft(path, bytes)?;
+    file.as_file().sync_data()?;
+    Ok(file)
+}
+
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let path = std::path::absolute(path)?;
-    let folder: &Path = path.parent().unwrap_or(&path);
+    let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new()
         .prefix(".grader-")
@@ -28,9 +44,5 @@ fn replace(path: &Path, bytes: &[u8], waits: bool) -> io::Result<()> {
         let _ = file.as_file().set_permissions(earlier.permissions());
     }
     file.write_all(bytes)?;
-    if waits {
-        file.as_file().sync_data()?;
-    }
-    file.persist(&path)?;
-    Ok(())
+    Ok(file)
 }

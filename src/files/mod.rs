@@ -9,7 +9,7 @@ mod units;
 mod unzip;
 mod zip_encoding;
 
-pub(crate) use atomic::{write_atomically, write_derived};
+pub(crate) use atomic::{write_atomically, write_derived, write_new};
 pub(crate) use names::{alphabetical, child_named, ending, is_clutter, nearest};
 pub(crate) use naming::{Likeness, Naming};
 pub(crate) use settings::{SettingsError, SettingsFile};

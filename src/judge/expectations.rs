@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Judgement, TestResult};
-use crate::problem::{Expectation, Solution, Verdict};
+use crate::problem::{Accepts, Expectation, Group, Problem, Reports, Solution, Verdict};
 
 /// Scores are sums of fractions, and people write them with a few digits.
 const SCORE_SLACK: f64 = 0.005;
@@ -30,6 +30,52 @@ pub(crate) enum Unmet {
     NotPartial,
     FullScore,
     Message(String),
+}
+
+impl Solution {
+    /// Whether its score is held against something, so that every test may matter.
+    pub(crate) fn is_partial(&self) -> bool {
+        let is_of_score =
+            |it: &Expectation| matches!(it, Expectation::PartialScore | Expectation::Score { .. });
+        self.expectations.iter().any(is_of_score)
+    }
+
+    /// Whether no test after its first failure can change whether it is as it is meant to be.
+    pub(crate) fn is_settled_by_failure(&self, problem: &Problem) -> bool {
+        let is_settled =
+            |it: &Expectation| matches!(it, Expectation::Verdict(_) | Expectation::NotFullScore);
+        ends_with_first_failure(problem)
+            && (self.is_accepted() || self.expectations.iter().all(is_settled))
+    }
+
+    /// Whether it is meant to be too slow, and no test after a timeout can show that it is not as meant.
+    pub(crate) fn is_settled_by_timeout(&self, problem: &Problem) -> bool {
+        let is_settled = |expectation: &Expectation| match expectation {
+            Expectation::Verdict(_) | Expectation::NotFullScore => ends_with_first_failure(problem),
+            Expectation::Tests {
+                tests: None,
+                permitted,
+                required,
+            } => {
+                required.contains(&Verdict::TimeLimitExceeded)
+                    && permitted.contains(&Verdict::Accepted)
+                    && Verdict::REJECTIONS.iter().all(|it| permitted.contains(it))
+            }
+            _ => false,
+        };
+        self.is_too_slow() && self.expectations.iter().all(is_settled)
+    }
+}
+
+/// Whether a submission's verdict is that of its first failure. A legacy Kattis grader may
+/// overlook a failure, or report a later and worse one.
+fn ends_with_first_failure(problem: &Problem) -> bool {
+    fn passes_it_on(group: &Group) -> bool {
+        group.accepts == Accepts::All
+            && (group.stops_at_failure || group.reports != Some(Reports::Worst))
+            && group.subgroups().all(passes_it_on)
+    }
+    problem.scoring.reports.is_none() || passes_it_on(&problem.scoring)
 }
 
 pub(crate) fn unmet(solution: &Solution, judgement: &Judgement) -> Vec<Unmet> {

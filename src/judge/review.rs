@@ -29,8 +29,10 @@ pub(crate) enum Finding {
     Skipped(usize),
     NearTimeLimit(usize),
     NearMemoryLimit(usize),
-    /// No accepted solution was run.
+    /// The problem has no accepted solution.
     Unchecked,
+    /// The solutions that could have checked the answers cannot run here.
+    Unverified,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +56,7 @@ impl Finding {
 
     pub fn severity(&self) -> Severity {
         match self {
-            Self::JudgeError(_) => Severity::JudgeError,
+            Self::JudgeError(_) | Self::Unverified => Severity::JudgeError,
             Self::Skipped(_)
             | Self::NearTimeLimit(_)
             | Self::NearMemoryLimit(_)
@@ -116,10 +118,12 @@ pub(crate) fn review(problem: &Problem, tried: &[Tried<'_>]) -> Vec<Finding> {
     for (index, one) in tried.iter().enumerate() {
         findings.extend(review_solution(problem, one, index));
     }
-    if !tried
-        .iter()
-        .any(|one| one.solution.is_accepted() && !one.is_skipped())
+    let accepted = || tried.iter().filter(|one| one.solution.is_accepted());
+    if (accepted().next().is_some() && accepted().all(Tried::is_skipped))
+        || (!tried.is_empty() && tried.iter().all(Tried::is_skipped))
     {
+        findings.push(Finding::Unverified);
+    } else if !problem.solutions_to_try().iter().any(|it| it.is_accepted()) {
         findings.push(Finding::Unchecked);
     }
     findings

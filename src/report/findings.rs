@@ -20,6 +20,8 @@ pub(crate) struct Remark {
     pub text: String,
     /// A report to show under it.
     pub evidence: String,
+    /// The index of the solution that is at fault, if one is.
+    pub culprit: Option<usize>,
 }
 
 impl Remark {
@@ -28,6 +30,7 @@ impl Remark {
             severity,
             text: text.into(),
             evidence: String::new(),
+            culprit: None,
         }
     }
 
@@ -52,6 +55,7 @@ impl Remark {
         let judgement = |index: &usize| &tried[*index].judgement;
         Self {
             severity: finding.severity(),
+            culprit: finding.culprit(),
             text: in_words(finding, tried),
             evidence: match finding {
                 Finding::Unmet(index, Unmet::Forbidden { test, .. }) => evidence(
@@ -103,6 +107,7 @@ fn in_words(finding: &Finding, tried: &[Tried<'_>]) -> String {
             let (name, judgement) = of(index);
             format!("{name} comes near the memory limit, with {} of {}", Size(judgement.peak_memory()), Size(judgement.limits.memory))
         }
+        Finding::Unverified => "nothing was verified, since no accepted solution can run here; install the language of one, as `grader doctor` advises".into(),
         Finding::Unchecked => "no accepted solution was run, so nothing has checked the answers; put one in solutions/accepted/".into(),
     }
 }

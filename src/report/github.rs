@@ -16,6 +16,10 @@ const FULL_REPORTS: usize = 5;
 /// GitHub drops a step's whole summary past 1 MiB, and the step may run more than one command.
 const MOST_SUMMARY_BYTES: usize = 400_000;
 
+pub(crate) fn is_active() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
 /// The runner takes `##[` for the start of a command wherever in a line it stands.
 pub(crate) fn without_commands(text: &str) -> Cow<'_, str> {
     let plain: String = anstream::adapter::strip_str(text).to_string();
@@ -30,7 +34,8 @@ pub(crate) fn json_without_commands(json: &str) -> String {
     json.replace("##[", r"#\u0023[")
 }
 
-pub(crate) fn annotations(document: &Document) -> String {
+/// `file_of` gives the path in the repository of a solution of this name, if it has one.
+pub(crate) fn annotations(document: &Document, file_of: fn(&str) -> Option<String>) -> String {
     let (mut errors, mut warnings): (Vec<String>, Vec<String>) = Default::default();
     for problem in &document.problems {
         let note =
@@ -52,7 +57,7 @@ pub(crate) fn annotations(document: &Document) -> String {
         if record.author.is_none() && record.verdict.is_failure() {
             errors.push(command(
                 "error",
-                Some(&record.name),
+                file_of(&record.name).as_deref(),
                 &title,
                 &evidence(record),
             ));
@@ -77,9 +82,7 @@ fn command(kind: &str, file: Option<&str>, title: &str, text: &str) -> String {
             .replace('\n', "%0A")
     };
     let property = |text: &str| data(&line(text)).replace(':', "%3A").replace(',', "%2C");
-    let file: String = file.map_or(String::new(), |file| {
-        format!("file={},", property(file.trim_start_matches("./")))
-    });
+    let file: String = file.map_or(String::new(), |file| format!("file={},", property(file)));
     let lines: Vec<&str> = text.lines().take(ANNOTATION_LINES).collect();
     format!(
         "::{kind} {file}title={}::{}\n",

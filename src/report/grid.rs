@@ -141,11 +141,15 @@ pub(crate) fn grid(
             () if findings.iter().any(is_fault) => (paint(BAD, "FAIL"), one.judgement.verdict()),
             () => (paint(GOOD, "ok"), one.judgement.verdict()),
         };
+        // A solution that was stopped at a timeout might have earned more.
+        let was_stopped = one.solution.is_settled_by_timeout(problem)
+            && (one.judgement.tests.last()).is_some_and(|last| last.verdict == Verdict::Skipped);
+        let score = points(one.judgement.score) + if was_stopped { "+" } else { "" };
         let used = |slowest: &TestResult| {
             figures(
                 &Time(slowest.usage.cpu).to_string(),
                 &Size(one.judgement.peak_memory()).to_string(),
-                &points(one.judgement.score),
+                &score,
             )
         };
         text += &row(

@@ -179,6 +179,19 @@ fn words(change: Change) -> [&'static str; 3] {
     }
 }
 
+/// A sentence, not yet escaped, if any test is not as `gen` would write it.
+pub(crate) fn stale(generated: &Generated) -> Option<String> {
+    let (name, change) = generated.tests.first()?;
+    let others = match generated.tests.len() as u64 - 1 {
+        0 => String::new(),
+        more => format!(" (and {} more)", number(more)),
+    };
+    Some(format!(
+        "the generated tests are stale: {name} {}{others}; `grader gen` updates them",
+        words(*change)[2]
+    ))
+}
+
 /// The report of `gen`.
 pub(crate) fn generated(problem: &str, generated: &Generated, mode: Mode) -> String {
     let tests = generated.tests.iter();

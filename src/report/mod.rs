@@ -1,6 +1,5 @@
 //! Turns results into text for people and for other programs. Nothing here prints.
 
-pub(crate) mod audit;
 mod case;
 pub(crate) mod crash;
 pub(crate) mod csv;
@@ -19,7 +18,9 @@ pub(crate) mod mismatch;
 mod outcome;
 pub(crate) mod records;
 pub(crate) mod scoreboard;
+pub(crate) mod signature;
 pub(crate) mod stress;
 pub(crate) mod style;
 pub(crate) mod text;
 pub(crate) mod verdicts;
+pub(crate) mod verification;

@@ -10,7 +10,7 @@ use super::records::{WIDTH, test_record};
 use super::style::{FAINT, STRONG, paint};
 use super::text::{count, escape, escape_lines, number, wrap};
 use super::verdicts::badge;
-use crate::author::{Counterexample, Ending, Origin, Search, Shrunk, Stress};
+use crate::author::{Counterexample, Ending, Origin, Reduced, Search, Shrunk, Stress};
 use crate::files::Size;
 use crate::judge::{Cause, TestResult};
 use crate::problem::Verdict;
@@ -64,8 +64,27 @@ pub(crate) fn found(verdict: Verdict, round: u64, origin: &Origin, width: usize)
     format!("\n{}", wrap(&text, 4, width).trim_start())
 }
 
-/// How far it shrank, the input, and what is wrong with the output.
-pub(crate) fn counterexample(shrunk: &Shrunk, scene: Scene) -> String {
+/// The same for a stored test.
+pub(crate) fn found_in_test(verdict: Verdict, origin: &Origin) -> String {
+    format!(
+        "\n{}  shrinking {}\n",
+        badge(verdict),
+        escape(origin.to_string().as_bytes())
+    )
+}
+
+fn scene(reduced: &Reduced, width: usize) -> Scene {
+    Scene {
+        limits: reduced.limits,
+        uses_i64d: reduced.uses_i64d,
+        width,
+    }
+}
+
+/// How far it shrank, the input, what is wrong with the output, and where it is stored. `again` is
+/// the command that finds it once more.
+pub(crate) fn counterexample(reduced: &Reduced, again: Option<&str>, width: usize) -> String {
+    let (shrunk, scene) = (&reduced.shrunk, scene(reduced, width));
     let Counterexample {
         input,
         expected,
@@ -80,11 +99,7 @@ pub(crate) fn counterexample(shrunk: &Shrunk, scene: Scene) -> String {
             .case
             .take_if(|case| case.total == 1 && lines(input) <= INPUT_LINES);
     }
-    let mut shown: Vec<String> = excerpt("input", input, Keep::First(INPUT_LINES), width - 2);
-    let is_wide = |line: &[u8]| line.len() + 4 > width;
-    if lines(input) > INPUT_LINES || input.split(|&byte| byte == b'\n').any(is_wide) {
-        shown.push(paint(FAINT, "--save and --json give the whole input"));
-    }
+    let shown = excerpt("input", input, Keep::First(INPUT_LINES), width - 2);
     // A mismatch shows the answer itself.
     let is_checked: bool = (result.detail.as_ref())
         .is_some_and(|detail| matches!(detail.cause, Cause::Rejected { .. }));
@@ -97,8 +112,22 @@ pub(crate) fn counterexample(shrunk: &Shrunk, scene: Scene) -> String {
         ),
         false => Vec::new(),
     };
+    let mut footnotes = String::from_iter(again.map(|line| footnote("again", line)));
+    let file = reduced.file.as_ref().map(|file| file.display().to_string());
+    footnotes.extend(file.map(|file| match reduced.saved {
+        Some(_) => footnote("saved", &format!("{file}, with its answer")),
+        None => footnote("input", &file),
+    }));
+    if reduced.saved.is_none() && reduced.save_error.is_none() {
+        let how = if again.is_some() {
+            "--save NAME"
+        } else {
+            "give that file to `grader add`"
+        };
+        footnotes += &footnote("to keep it as a test", how);
+    }
     format!(
-        "{}\n{}\n{}",
+        "{}\n{}\n{}\n{footnotes}",
         wrap(&progress(shrunk), 4, width),
         indented([shown, answer]),
         failure::render(&result, scene)
@@ -132,7 +161,7 @@ fn progress(shrunk: &Shrunk) -> String {
 }
 
 /// A line such as "again: grader ...". It is never wrapped, so that it can be copied.
-pub(crate) fn footnote(label: &str, text: &str) -> String {
+fn footnote(label: &str, text: &str) -> String {
     let label: String = paint(FAINT, format_args!("{label}:"));
     format!("  {label} {}\n", escape(text.as_bytes()))
 }
@@ -162,10 +191,12 @@ pub(crate) struct CounterexampleRecord<'a> {
     shrinking: &'static str,
     /// The name of the test that it became.
     saved: Option<&'a str>,
+    /// The file that holds its input.
+    file: Option<Cow<'a, str>>,
 }
 
 impl<'a> StressDocument<'a> {
-    pub fn new(seed: u64, search: &Search, found: Option<CounterexampleRecord<'a>>) -> Self {
+    pub fn new(seed: u64, search: &Search, found: Option<&'a Reduced>) -> Self {
         Self {
             format: FORMAT,
             rounds: search.rounds,
@@ -173,7 +204,7 @@ impl<'a> StressDocument<'a> {
             skipped: search.skipped.as_ref().map_or(0, |(count, _)| *count),
             interrupted: search.was_interrupted,
             compile_error: None,
-            counterexample: found,
+            counterexample: found.map(CounterexampleRecord::new),
         }
     }
 
@@ -188,15 +219,10 @@ impl<'a> StressDocument<'a> {
 }
 
 impl<'a> CounterexampleRecord<'a> {
-    pub fn new(
-        shrunk: &'a Shrunk,
-        origin: &'a Origin,
-        scene: Scene,
-        saved: Option<&'a str>,
-    ) -> Self {
-        let best: &Counterexample = &shrunk.best;
-        let width: usize = WIDTH;
-        let test = test_record(&best.result, Scene { width, ..scene });
+    pub fn new(reduced: &'a Reduced) -> Self {
+        let Reduced { shrunk, origin, .. } = reduced;
+        let best = &shrunk.best;
+        let test = test_record(&best.result, scene(reduced, WIDTH));
         Self {
             input: String::from_utf8_lossy(&best.input),
             expected: String::from_utf8_lossy(&best.expected),
@@ -216,7 +242,8 @@ impl<'a> CounterexampleRecord<'a> {
                 Ending::Unvouched => "no_validator",
                 Ending::Failed(_) => "failed",
             },
-            saved,
+            saved: reduced.saved.as_deref(),
+            file: reduced.file.as_ref().map(|file| file.to_string_lossy()),
         }
     }
 }

@@ -139,6 +139,20 @@ pub(crate) fn obstacle(not_run: &NotRun, width: usize) -> String {
     }
 }
 
+/// The same under the submission's verdict and name.
+pub(crate) fn not_run(name: &str, reason: &NotRun, width: usize) -> String {
+    let verdict = match reason {
+        NotRun::Refused(_) | NotRun::Unusable(_) => Verdict::CompileError,
+        _ => Verdict::JudgeError,
+    };
+    format!(
+        "{}  {}\n\n{}",
+        badge(verdict),
+        escape(name.as_bytes()),
+        obstacle(reason, width)
+    )
+}
+
 /// What follows the list of tests. It starts with a blank line.
 pub(crate) fn conclusion(
     judgement: &Judgement,
@@ -150,13 +164,8 @@ pub(crate) fn conclusion(
         let text: String = format!("{} {}", paint(CAUTION, "hint:"), escape(hint.as_bytes()));
         format!("\n{}", wrap(&text, 0, width))
     });
-    if let Some(not_run) = &judgement.not_run {
-        let name: String = escape(judgement.name.as_bytes());
-        return format!(
-            "\n{}  {name}\n\n{}{hint}",
-            badge(judgement.verdict()),
-            obstacle(not_run, width)
-        );
+    if let Some(reason) = &judgement.not_run {
+        return format!("\n{}{hint}", not_run(&judgement.name, reason, width));
     }
     let scene: Scene = Scene::of(judgement, width);
     let shown: Vec<&TestResult> = worth_reporting(judgement);

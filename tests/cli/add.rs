@@ -146,3 +146,27 @@ fn the_json_names_the_files() {
         serde_json::json!({"format": 1, "name": "five", "files": ["tests/five.in", "tests/five.ans"]})
     );
 }
+
+#[test]
+fn of_several_at_once_only_one_gets_a_name() {
+    let space = problem(FORMAT);
+    space.write("solutions/accepted/sum.c", solution("spin(0.2)"));
+    let names = ["same", "same", "Same", "other"];
+    let codes = std::thread::scope(|scope| {
+        let start = |(number, name)| {
+            let space = &space;
+            scope.spawn(move || add(space, name, &format!("1\n1\n{number}\n")).code)
+        };
+        let threads = Vec::from_iter(names.into_iter().enumerate().map(start));
+        Vec::from_iter(threads.into_iter().map(|thread| thread.join().unwrap()))
+    });
+    let winner = codes.iter().position(|code| *code == 0).unwrap();
+    assert_eq!(
+        (codes[..3].iter().sum::<i32>(), codes[3]),
+        (4, 0),
+        "{codes:?}"
+    );
+    let stored = |ending| read(&space, &format!("tests/{}.{ending}", names[winner]));
+    assert_eq!(stored("in"), format!("1\n1\n{winner}\n"));
+    assert_eq!(stored("ans"), format!("{winner}\n"));
+}

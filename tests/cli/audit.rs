@@ -67,3 +67,37 @@ fn the_suggested_limit_keeps_out_a_solution_that_is_meant_to_be_too_slow() {
     ];
     expect(&space.run(&["verify"]), 1, &said);
 }
+
+#[test]
+fn a_partial_solution_that_times_out_counts_as_too_slow() {
+    let space = problem("[limits]\ntime = '400ms'\nwall = 60");
+    space
+        .write("tests/big.in", "1\n1\n70\n")
+        .write("tests/big.ans", "70\n")
+        .write(
+            "solutions/partially_accepted/slow.c",
+            solution("if (a[i] == 70) spin(0.7)"),
+        );
+    let said = [
+        "suggested time limit: 250 ms",
+        "too-slow one, partially_accepted/slow.c",
+    ];
+    expect(&space.run(&["verify"]), 0, &said);
+}
+
+#[test]
+fn a_language_with_its_own_limit_shows_its_time_and_what_that_counts_as() {
+    let space = problem("[limits]\ntime = 1\n[limits.c]\ntime = 4");
+    space.write("solutions/accepted/sum.c", solution("spin(0.2)"));
+    let note = space.run(&["verify", "--json"]).exits(0).json()["problems"][0]["notes"].to_string();
+    let pattern = r"takes (\d+) ms, which counts as (\d+) ms since its language has 4 s";
+    let found = regex::Regex::new(pattern)
+        .unwrap()
+        .captures(&note)
+        .expect(&note);
+    let [measured, counted] = [1, 2].map(|group| found[group].parse::<u32>().unwrap());
+    assert!(
+        measured >= 400 && (measured / 4).abs_diff(counted) <= 1,
+        "{note}"
+    );
+}

@@ -8,7 +8,9 @@ const FILES: [&str; 4] = ["--junit", "ci/junit.xml", "--html", "ci/report.html"]
 
 fn in_actions(work: &Workspace, args: &[&str]) -> Ran {
     let mut command = work.command(args);
-    command.env("GITHUB_ACTIONS", "true");
+    command
+        .env("GITHUB_ACTIONS", "true")
+        .env("GITHUB_WORKSPACE", work.path(""));
     Ran::of(command.env("GITHUB_STEP_SUMMARY", work.path("summary.md")))
 }
 
@@ -185,5 +187,69 @@ fn a_minimum_score_decides_the_exit_code() {
             .says(": 25/100");
         run("nan").exits(2);
         run("101%").exits(2);
+    }
+}
+
+#[test]
+fn only_a_report_is_overwritten() {
+    let work = Workspace::with_course();
+    work.write("main.sh", SUM)
+        .write("sums.zip", b"PK\x03\x04\xff")
+        .write(
+            "index.html",
+            "<!doctype html>\n<html lang=\"en\">\n<head>\n",
+        )
+        .write(
+            "other.xml",
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"mine\">",
+        );
+    std::os::unix::fs::symlink("main.sh", work.path("link")).unwrap();
+    let before = crate::sums::files(&work);
+    for command in [&TEST[..], &["verify", "problems/sum"]] {
+        for option in ["--html", "--junit"] {
+            for file in ["main.sh", "sums.zip", "index.html", "other.xml", "link"] {
+                let ran = work.run(&[command, &[option, file]].concat());
+                assert_eq!(ran.exits(2).says("would be overwritten").out, "");
+            }
+        }
+        let twice = ["--html", "report", "--junit", "./report"];
+        work.run(&[command, &twice].concat())
+            .exits(2)
+            .says("the same file");
+    }
+    assert_eq!(crate::sums::files(&work), before);
+
+    work.write("ci/junit.xml", "");
+    work.run(&[&TEST[..], &FILES].concat()).exits(0);
+    work.write("main.sh", PRODUCT);
+    work.run(&[&TEST[..], &FILES].concat()).exits(1);
+    assert!(work.text_of("ci/junit.xml").contains("<failure"));
+}
+
+#[test]
+fn an_annotation_names_its_file_from_the_top_of_the_workspace() {
+    let work = Workspace::with_course();
+    work.write("week/1/main.sh", PRODUCT)
+        .write("main.sh", PRODUCT);
+    let annotation = |top: &str, solution: &[&str]| {
+        let mut command = work.command(&[&["test", "-p", "../../problems/sum"], solution].concat());
+        command
+            .current_dir(work.path("week/1"))
+            .env_remove("GITHUB_STEP_SUMMARY");
+        command
+            .env("GITHUB_ACTIONS", "true")
+            .env("GITHUB_WORKSPACE", work.path(top));
+        commands(&Ran::of(&mut command).exits(1)).remove(0)
+    };
+    let absolute = work.path("main.sh");
+    for (top, solution, start) in [
+        ("", &["./main.sh"][..], "::error file=week/1/main.sh,"),
+        ("", &["../../main.sh"], "::error file=main.sh,"),
+        ("", &[absolute.to_str().unwrap()], "::error file=main.sh,"),
+        ("week", &["../../main.sh"], "::error title="),
+        ("", &["-c", "echo 3"], "::error title="),
+    ] {
+        let found = annotation(top, solution);
+        assert!(found.starts_with(start), "{found}");
     }
 }

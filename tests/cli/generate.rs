@@ -32,7 +32,12 @@ fn the_same_recipes_give_the_same_bytes_in_every_release() {
             read(&space, &format!("tests/secret/{name}"))
         )
     });
-    insta::assert_snapshot!(stored.concat() + &read(&space, "generated.lock"));
+    let lock = read(&space, "generated.lock");
+    // The digest of a call only saves running the generator, so it is free to change.
+    let lock = lock
+        .split_inclusive('\n')
+        .filter(|it| !it.starts_with("# recipe"));
+    insta::assert_snapshot!(stored.concat() + &String::from_iter(lock));
     expect(&ran, 0, &["new secret/called-2", "3 of 3 generated tests"]);
 
     let before = files(&space);
@@ -205,4 +210,134 @@ fn what_an_author_wrote_for_the_interactor_stays() {
     space.write("tests/secret/most.ans", "7 queries\n");
     space.run(&["gen"]).exits(0);
     assert_eq!(read(&space, "tests/secret/most.ans"), "7 queries\n");
+}
+
+fn backups(space: &Workspace) -> Vec<String> {
+    let mut all = files(space);
+    all.retain(|path, _| path.extension().is_some_and(|ending| ending == "bak"));
+    (all.into_values()
+        .map(|bytes| String::from_utf8(bytes).unwrap()))
+    .collect()
+}
+
+#[test]
+fn an_edit_to_a_generated_answer_is_kept() {
+    for recipes in [RECIPES, &RECIPES.replace("n = 3", "n = 4"), "other = {}"] {
+        let space = with_recipes(RECIPES);
+        space.run(&["gen"]).exits(0);
+        space.write("tests/secret/tiny.ans", "by hand\n");
+        set_recipes(&space, recipes);
+        space.run(&["gen"]).exits(0).says("tiny.ans is kept as");
+        assert_eq!(backups(&space), ["by hand\n"]);
+        space.run(&["verify"]).exits(0);
+    }
+}
+
+#[test]
+fn the_answers_of_an_earlier_reference_are_only_replaced() {
+    let space = with_recipes(RECIPES);
+    space.run(&["gen"]).exits(0);
+    space.write("solutions/accepted/sum.c", solution("sum++"));
+    space.write("tests/secret/tiny.ans", "15\r\n");
+    space.run(&["gen"]).exits(0).says("answered secret/tiny");
+    assert!(backups(&space).is_empty());
+}
+
+#[test]
+fn what_was_written_for_the_interactor_never_stays_beside_another_input() {
+    for (old, new) in [("n = max", "n = 5"), ("secret/most", "secret/top")] {
+        let space = doubling();
+        space.run(&["gen"]).exits(0);
+        space.write("tests/secret/most.ans", "7 queries\n");
+        space.write(
+            "problem.toml",
+            read(&space, "problem.toml").replace(old, new),
+        );
+        space.run(&["gen", "--check"]).exits(1);
+        space.run(&["gen"]).exits(0).says("most.ans is kept as");
+        assert_eq!(backups(&space), ["7 queries\n"]);
+        let left = std::fs::read(space.path("tests/secret/most.ans"));
+        assert_eq!(left.unwrap_or_default(), b"");
+    }
+}
+
+#[test]
+fn verify_says_when_the_tests_no_longer_follow_from_the_recipes() {
+    let changed = |old, new| RECIPES.replace(old, new);
+    let added = format!("{RECIPES}more = {{}}");
+    let other_source = GENERATOR.replace("100 +", "200 +");
+    for (recipes, generator, said) in [
+        (
+            &*changed("n = 3", "n = 4"),
+            GENERATOR,
+            "secret/tiny has another input",
+        ),
+        (
+            &changed("gen.c 2", "gen.c 3"),
+            GENERATOR,
+            "called-1 has another input than its recipe makes (and 1 more)",
+        ),
+        (
+            &changed("count = 2", "count = 1"),
+            GENERATOR,
+            "secret/called-2 has no recipe",
+        ),
+        (&added, GENERATOR, "more is missing"),
+        (RECIPES, &other_source, "secret/called-1 has another input"),
+    ] {
+        let space = with_recipes(RECIPES);
+        space.run(&["gen"]).exits(0);
+        set_recipes(space.write("gen.c", generator), recipes);
+        space.run(&["verify"]).exits(1).says(said);
+        space.run(&["verify", "--only", "sample"]).exits(0);
+    }
+}
+
+#[test]
+fn a_generator_that_still_prints_the_same_leaves_nothing_stale() {
+    let space = with_recipes(RECIPES);
+    space.run(&["gen"]).exits(0);
+    space.write("gen.c", format!("// A comment.\n{GENERATOR}"));
+    space.run(&["verify"]).exits(0);
+    space.write(
+        ".config/grader/config.toml",
+        "[languages.lost]\nendings = ['lost']\nrun = 'no-such-tool {main}'",
+    );
+    set_recipes(
+        space.write("gen.lost", "1"),
+        &RECIPES.replace("gen.c", "gen.lost"),
+    );
+    space
+        .run(&["verify"])
+        .exits(0)
+        .says("cannot tell whether the tests from gen.lost are current");
+}
+
+#[test]
+fn only_the_chosen_tests_are_generated() {
+    let space = with_recipes(&format!("{RECIPES}gone = {{}}"));
+    space.run(&["gen"]).exits(0);
+    set_recipes(
+        &space,
+        &RECIPES
+            .replace("n = 3", "n = 4")
+            .replace("gen.c 2", "gen.c 3"),
+    );
+    let states =
+        |args: &[&str]| space.run(&[&["gen", "--json"], args].concat()).json()["tests"].take();
+    assert_eq!(
+        states(&["--only", "*-2", "--only", "secret/tiny"]),
+        json!([
+            {"name": "secret/tiny", "state": "stale_input"},
+            {"name": "secret/called-2", "state": "stale_input"},
+        ])
+    );
+    let rest = states(&[]);
+    let rest = Vec::from_iter(rest.as_array().unwrap().iter().map(|test| &test["state"]));
+    assert_eq!(rest, ["current", "stale_input", "current", "obsolete"]);
+    assert!(backups(&space).is_empty());
+    space
+        .run(&["gen", "--only", "tiny"])
+        .exits(2)
+        .says("did you mean `secret/tiny`?");
 }

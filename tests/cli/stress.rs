@@ -65,6 +65,7 @@ fn the_report_has_the_small_case_the_difference_and_the_seed() {
     let ran = space.run(&["stress", "mine.c", "--seed", "7"]);
     insta::with_settings!({filters => vec![
         (r"^\S+:", "PROBLEM:"),
+        (r"input: /.*/failing.in", "input: FILE"),
         (r"round \d+", "round N"),
         (r"from \d+ lines \(.*?\)", "from SIZE"),
         (r"in \d+ runs?", "in N runs"),
@@ -147,7 +148,7 @@ fn without_a_format_it_shrinks_only_as_far_as_a_validator_vouches() {
     space
         .write("gen.c", GENERATOR)
         .write("brute.c", solution(""))
-        .write("check.c", VALIDATOR);
+        .write("valid.c", VALIDATOR);
     let options = [
         "--generator",
         "gen.c 9 {seed}",
@@ -159,7 +160,7 @@ fn without_a_format_it_shrinks_only_as_far_as_a_validator_vouches() {
     assert_eq!(numbers(&whole["input"]).len(), 31);
     assert_eq!(whole["shrinking"], "no_validator");
 
-    space.write("problem.toml", "[input]\nvalidators = ['check.c']");
+    space.write("problem.toml", "[input]\nvalidators = ['valid.c']");
     let small = found(&stress(&space, "sum += a[i] >= 150", &options));
     assert_eq!(
         (&small["input"], &small["actual"]),
@@ -403,4 +404,36 @@ fn a_checkers_failure_comes_with_its_words_and_the_input() {
     ];
     let ran = space.run(&[&["stress", "mine.c"], &args[..]].concat());
     ran.exits(3).says("better than the jury the input: 1 1 7");
+}
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_noticed_and_what_it_found_is_kept() {
+    let space = problem("");
+    let clock =
+        "struct timespec now; clock_gettime(CLOCK_REALTIME, &now); unsigned state = now.tv_nsec";
+    let ignoring = |start| GENERATOR.replace("unsigned state = atoi(argv[2])", start);
+    space
+        .write("clock.c", format!("#include <time.h>\n{}", ignoring(clock)))
+        .write("fixed.c", ignoring("unsigned state = 1"))
+        .write("gen.c", GENERATOR);
+    let wrong = |more: &[&str]| {
+        stress(
+            &space,
+            "sum++",
+            &[&["--generator", "clock.c 9"], more].concat(),
+        )
+    };
+    let first = found(&wrong(&["--json"]).says("the same seed gives another input"));
+    let second = wrong(&[])
+        .says("clock.c ignores its seed")
+        .says("failing.in");
+    assert!(!second.out.contains("again:"), "{}", second.out);
+    assert_eq!(
+        first["input"],
+        read(&space, first["file"].as_str().unwrap())
+    );
+
+    let right = |call| stress(&space, "", &["--generator", call, "--rounds", "5"]).exits(0);
+    right("fixed.c 9").says("other seeds give the same input");
+    assert_eq!(right("gen.c 9").err, "");
 }

@@ -137,3 +137,67 @@ fn the_later_table_of_a_solution_wins() {
     );
     work.run(&["verify"]).exits(0);
 }
+
+#[test]
+fn nothing_is_verified_where_no_accepted_solution_can_run() {
+    let work = Workspace::with_sums();
+    work.write(
+        ".config/grader/config.toml",
+        "[languages.lost]\nendings = ['lost']\nrun = 'no-such-tool {main}'",
+    )
+    .write("solutions/accepted/a.lost", "1")
+    .write("solutions/wrong_answer/subtracts.sh", SUBTRACTS);
+    let ran = work
+        .run(&["verify", "--json"])
+        .exits(3)
+        .says("nothing was verified");
+    assert_eq!(ran.json()["problems"][0]["passed"], false);
+    work.write("solutions/accepted/b.sh", SUM_IN_SHELL);
+    work.run(&["verify"]).exits(0).says("a.lost was skipped");
+    work.run(&["verify", "--solution", "*.lost"]).exits(3);
+}
+
+#[test]
+fn only_the_chosen_solutions_run() {
+    let work = sound_problem();
+    work.write("solutions/accepted/wrong.sh", SUBTRACTS);
+    for pattern in [
+        "wrong_answer",
+        "*/subtr*",
+        "solutions/wrong_answer/subtracts.sh",
+    ] {
+        let document = work
+            .run(&["verify", "--solution", pattern, "--json"])
+            .exits(0)
+            .json();
+        let run = document["submissions"].as_array().unwrap();
+        assert_eq!(
+            (run.len(), &run[0]["name"]),
+            (1, &"wrong_answer/subtracts.sh".into())
+        );
+        assert_eq!(document["problems"][0]["warnings"], serde_json::json!([]));
+        assert!(document["problems"][0]["suggested_time_limit_ms"].is_null());
+    }
+    work.run(&["verify", "--solution", "accepted"]).exits(1);
+    work.run(&["verify", "--solution", "sum.sh"])
+        .exits(2)
+        .says("did you mean `accepted/sum.sh`?");
+}
+
+#[test]
+fn a_too_slow_solution_stops_at_its_first_timeout() {
+    let work = Workspace::with_sums();
+    let slow = "read a b; [ $a = 1 ] && echo 3 || while :; do :; done";
+    work.write("solutions/time_limit_exceeded/slow.sh", slow);
+    let ran = work
+        .run(&["verify", "--time-limit", "200ms", "--json"])
+        .exits(0);
+    assert_eq!(ran.each_test("verdict"), ["AC", "TLE", "SKIP"]);
+}
+
+#[test]
+fn fail_fast_costs_a_partial_solution_no_points() {
+    let work = sound_problem();
+    work.write("solutions/partially_accepted/last.sh", "echo -2");
+    work.run(&["verify", "--fail-fast"]).exits(0);
+}

@@ -1,21 +1,104 @@
-//! What `verify` says of a problem's tests as a whole, and of its time limit.
+//! All that `verify` says of a problem, as remarks and as records.
 
 use std::time::Duration;
 
 use super::findings::Remark;
-use super::inputs::invalid;
+use super::inputs::{invalid, stale};
+use super::records::record;
 use super::text::{count, number};
-use crate::author::{Audit, Pace, TimeAdvice};
+use crate::author::{Audit, Pace, TimeAdvice, Verification};
 use crate::files::Time;
-use crate::judge::{Severity, TestResult, Tried};
-use crate::problem::Verdict;
+use crate::judge::{Error, Severity, TestResult, Tried};
+use crate::problem::{Problem, Test, Verdict};
+use crate::results::{Document, ProblemRecord};
 use crate::shape::{End, Unreached};
 
 const MOST_NAMED: usize = 3;
 
+/// `again` gives the command that runs a solution on one test.
+pub(crate) fn remarks(
+    problem: &Problem,
+    found: &Verification<'_>,
+    hides_secrets: bool,
+    width: usize,
+    again: impl Fn(&Tried<'_>, &TestResult) -> String,
+) -> Vec<Remark> {
+    let warning = |text: &String| Remark::new(Severity::Warning, text);
+    // What a validator or a generator printed may quote a secret test.
+    let failure = |what: &str, error: &Error| {
+        let hidden = format!("{what}; run without --hide-secrets to see why");
+        let text = if hides_secrets {
+            hidden
+        } else {
+            error.to_string()
+        };
+        Remark::new(Severity::JudgeError, text)
+    };
+    let notices = problem.notices.iter().chain(&problem.skipped_validators);
+    let diagnostics = problem.diagnostics.iter().map(|it| problem.describe(it));
+    let mut remarks = Vec::from_iter(
+        diagnostics
+            .filter(|it| !it.is_empty())
+            .map(|it| warning(&it)),
+    );
+    remarks.extend(notices.map(warning));
+    remarks.extend((problem.notes.iter()).map(|note| Remark::new(Severity::Note, note)));
+    remarks.extend((found.findings.iter()).map(|it| Remark::of(it, &found.tried, width, &again)));
+    // The inspections of the tests come first, in their order.
+    let is_shown = |index| {
+        !hides_secrets
+            || matches!(
+                problem.tests.get(index),
+                Some(Test {
+                    is_public: true,
+                    ..
+                })
+            )
+    };
+    match &found.audit {
+        Ok(audit) => remarks.extend(of_tests(audit, found.has_all_tests, is_shown, width)),
+        Err(error) => remarks.push(failure("the inputs could not be validated", error)),
+    }
+    match &found.stale {
+        Ok(tests) => {
+            remarks.extend(tests.warnings.iter().map(warning));
+            remarks.extend(stale(tests).map(|text| Remark::new(Severity::Fault, text)));
+        }
+        Err(error) => remarks.push(failure("the recipes could not be run", error)),
+    }
+    if found.has_all_tests {
+        remarks.extend(catches(&found.tried));
+    }
+    let current = problem.rules.limits.time;
+    remarks.extend(found.time_advice.iter().map(|it| time_limit(it, current)));
+    remarks
+}
+
+pub(crate) fn add_records(
+    document: &mut Document,
+    problem: &Problem,
+    found: &Verification<'_>,
+    remarks: &[Remark],
+) {
+    let limit = found.time_advice.as_ref().and_then(|advice| advice.limit);
+    document.problems.push(ProblemRecord {
+        suggested_time_limit_ms: limit.map(|limit| limit.as_millis() as u64),
+        ..ProblemRecord::new(&problem.id, remarks)
+    });
+    for (index, one) in found.tried.iter().enumerate() {
+        let mut record = record(&one.judgement);
+        let faults = remarks.iter().filter(|it| it.culprit == Some(index));
+        record.faults = faults.map(|remark| remark.text.clone()).collect();
+        if one.is_skipped() {
+            record.verdict = Verdict::Skipped;
+        }
+        document.submissions.push(record);
+    }
+}
+
 /// With only some of the tests, it is no news that a bound is not reached. `is_shown` takes the
 /// index of an inspection, and says whether that input may be quoted.
-pub(crate) fn of_tests(
+fn of_tests(
     audit: &Audit,
     has_all_tests: bool,
     is_shown: impl Fn(usize) -> bool,
@@ -80,7 +163,7 @@ fn listed(names: &[&str]) -> String {
 }
 
 /// The tests that catch each solution that is meant to fail.
-pub(crate) fn catches(tried: &[Tried<'_>]) -> Vec<Remark> {
+fn catches(tried: &[Tried<'_>]) -> Vec<Remark> {
     let note = |one: &Tried<'_>| {
         let tests: &[TestResult] = &one.judgement.tests;
         let names: Vec<&str> = one.judgement.failures().map(TestResult::name).collect();
@@ -104,10 +187,15 @@ pub(crate) fn catches(tried: &[Tried<'_>]) -> Vec<Remark> {
         .collect()
 }
 
-pub(crate) fn time_limit(advice: &TimeAdvice, current: Duration) -> Remark {
+fn time_limit(advice: &TimeAdvice, current: Duration) -> Remark {
     let takes = |pace: &Pace| {
-        let over: &str = if pace.was_stopped { "over " } else { "" };
-        format!("{}, takes {over}{}", pace.solution, Time(pace.time))
+        let over = if pace.was_stopped { "over " } else { "" };
+        let text = format!("{}, takes {over}{}", pace.solution, Time(pace.measured));
+        if pace.own_limit == current {
+            return text;
+        }
+        let (time, limit) = (Time(pace.time), Time(pace.own_limit));
+        format!("{text}, which counts as {time} since its language has {limit}")
     };
     let mut times = format!(
         "the slowest accepted solution, {}",

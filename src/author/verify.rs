@@ -1,0 +1,126 @@
+//! Checks that a problem is sound: its solutions get their verdicts, and its tests are in order.
+
+use super::selection::Selection;
+use super::{Audit, Generated, TimeAdvice, Workshop};
+use crate::judge::{Error, Extent, Fault, Finding, Judgement, Tried, review};
+use crate::problem::{Problem, Solution};
+
+/// How much of a problem to verify.
+pub(crate) struct Scope<'a> {
+    pub solutions: Vec<&'a Solution>,
+    /// Where tests were left out, nothing is concluded from their absence.
+    pub has_all_tests: bool,
+    pub fail_fast: bool,
+}
+
+pub(crate) struct Verification<'a> {
+    pub tried: Vec<Tried<'a>>,
+    pub findings: Vec<Finding>,
+    /// A validator or a generator that fails does not hide the other results.
+    pub audit: Result<Audit, Error>,
+    pub stale: Result<Generated, Error>,
+    pub has_all_tests: bool,
+    pub time_advice: Option<TimeAdvice>,
+}
+
+impl<'a> Scope<'a> {
+    /// The solutions that the patterns choose by name, or all.
+    pub fn new(problem: &'a Problem, patterns: &[String]) -> Result<Self, Error> {
+        let mut solutions = problem.solutions_to_try();
+        let names = solutions.iter().map(|solution| &solution.name);
+        let name_of = |pattern: &String| {
+            let real = std::fs::canonicalize(pattern).ok();
+            let is_it =
+                |it: &&&Solution| real.is_some() && it.source.path.canonicalize().ok() == real;
+            solutions
+                .iter()
+                .find(is_it)
+                .map_or(pattern, |it| &it.name)
+                .clone()
+        };
+        let patterns = Vec::from_iter(patterns.iter().map(name_of));
+        let noun = format!("solution of {}", problem.id);
+        let chosen = Selection::new("--solution", &patterns, &noun, names)?;
+        solutions.retain(|solution| chosen.has(&solution.name) && !problem.tests.is_empty());
+        Ok(Self {
+            solutions,
+            has_all_tests: true,
+            fail_fast: false,
+        })
+    }
+
+    /// How far a solution must run for its results to tell whether it is as it is meant to be.
+    fn extent_of(&self, solution: &Solution, problem: &Problem) -> Extent {
+        if self.fail_fast && solution.is_settled_by_failure(problem) {
+            Extent::FirstFailure
+        } else if solution.is_settled_by_timeout(problem) {
+            Extent::UntilScoredOrSlow
+        } else {
+            Extent::UntilScored
+        }
+    }
+}
+
+impl Workshop<'_> {
+    /// `known` holds the results of solutions that need not run again. `advance` is told how many
+    /// more runs are done with.
+    pub fn verify<'s>(
+        &self,
+        scope: &Scope<'s>,
+        known: Vec<Judgement>,
+        advance: impl Fn(usize),
+    ) -> Result<Verification<'s>, Error> {
+        let problem = self.problem;
+        let tried = self.try_solutions(scope, known, advance)?;
+        let audit = unless_interrupted(self.audit())?;
+        let mut stale = unless_interrupted(self.stale_tests())?;
+        if let Some(stale) = stale.as_mut().ok().filter(|_| !scope.has_all_tests) {
+            (stale.tests).retain(|(name, _)| problem.tests.iter().any(|test| test.name == *name));
+        }
+        let is_whole = scope.has_all_tests && tried.len() == problem.solutions_to_try().len();
+        let time_advice = is_whole.then(|| self.time_advice(&tried)).transpose()?;
+        Ok(Verification {
+            findings: review(problem, &tried),
+            time_advice: time_advice.flatten(),
+            has_all_tests: scope.has_all_tests,
+            tried,
+            audit,
+            stale,
+        })
+    }
+
+    fn try_solutions<'s>(
+        &self,
+        scope: &Scope<'s>,
+        mut known: Vec<Judgement>,
+        advance: impl Fn(usize),
+    ) -> Result<Vec<Tried<'s>>, Error> {
+        let mut waiting = scope.solutions.clone();
+        waiting.retain(|solution| !known.iter().any(|it| it.name == solution.name));
+        advance((scope.solutions.len() - waiting.len()) * self.problem.tests.len());
+        let extent_of = |solution: &Solution| scope.extent_of(solution, self.problem);
+        while let Some(extent) = waiting.first().map(|first| extent_of(first)) {
+            let alike = Vec::from_iter(waiting.extract_if(.., |it| extent_of(it) == extent));
+            known.extend(
+                self.judge
+                    .judge_own(self.problem, &alike, extent, &advance)?,
+            );
+        }
+        let tried = |&solution: &&'s Solution| {
+            let place = known.iter().position(|it| it.name == solution.name)?;
+            let judgement = known.swap_remove(place);
+            Some(Tried {
+                solution,
+                judgement,
+            })
+        };
+        Ok(scope.solutions.iter().filter_map(tried).collect())
+    }
+}
+
+fn unless_interrupted<T>(result: Result<T, Error>) -> Result<Result<T, Error>, Error> {
+    match result {
+        Err(error) if error.fault == Fault::Interrupted => Err(error),
+        other => Ok(other),
+    }
+}
