@@ -10,7 +10,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::progress::Progress;
 use crate::judge::{Extent, Judge, Judgement};
-use crate::package::export::{self, Destination, Exported, Standing};
+use crate::package::export::{self, Destination, Exported, Plan, Standing};
 use crate::problem::{Problem, Solution};
 use crate::report::style::{GOOD, paint};
 use crate::report::text::{count, escape};
@@ -52,13 +52,13 @@ pub(super) fn run(args: &ExportArgs) -> Outcome {
     let judge: Judge = args.machine.judge()?;
     let problem: Problem = judge.open_untimed(&args.problem)?;
     problem.check_complete().map_err(Failure::usage)?;
-    export::check_exportable(&problem).map_err(Failure::usage)?;
-    let standings: BTreeMap<String, Standing> = standings(&judge, &problem)?;
+    let plan = Plan::new(&problem, &judge.builder).map_err(Failure::usage)?;
+    let standings: BTreeMap<String, Standing> = standings(&judge, &problem, &plan)?;
     let Exported {
         submissions,
         notices,
     } = match args.to {
-        Format::Kattis => export::to_kattis(&problem, &judge.builder, &standings, &destination),
+        Format::Kattis => export::to_kattis(&plan, &standings, &destination),
     }
     .map_err(Failure::usage)?;
     let all = problem.notices.iter().chain(&problem.skipped_validators);
@@ -73,9 +73,13 @@ pub(super) fn run(args: &ExportArgs) -> Outcome {
     Ok(Exit::Passed)
 }
 
-fn standings(judge: &Judge, problem: &Problem) -> Result<BTreeMap<String, Standing>, Failure> {
+fn standings(
+    judge: &Judge,
+    problem: &Problem,
+    plan: &Plan<'_>,
+) -> Result<BTreeMap<String, Standing>, Failure> {
     let mut unclear: Vec<&Solution> = problem.solutions.iter().collect();
-    unclear.retain(|solution| export::needs_judging(problem, solution));
+    unclear.retain(|solution| export::needs_judging(plan, solution));
     let progress = Progress::new(unclear.len() * problem.tests.len(), "runs");
     let judgements: Vec<Judgement> =
         judge.judge_own(problem, &unclear, Extent::UntilScored, |runs| {

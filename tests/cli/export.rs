@@ -185,17 +185,61 @@ fn problemtools_runs_a_checker_and_a_validator_that_need_no_compiler() {
     let work = Workspace::with_sums();
     let spec = "[checker]\nprogram = 'check.py'\n[input]\nvalidators = ['valid.py']";
     let checker = "import sys\nif open(sys.argv[2], 'rb').read().split() != open(sys.argv[3], 'rb').read().split():\n    \
-                   sys.exit(1)\nprint('points 5', file=sys.stderr)\nsys.exit(7)\n";
+                   sys.exit(1)\nprint('points 500', file=sys.stderr)\nsys.exit(7)\n";
     work.write("problem.toml", spec)
         .write("check.py", checker)
         .write("valid.py", "a, b = map(int, input().split())\n")
         .write("solutions/accepted/sum.c", crate::support::SUM_IN_C);
-    export(&work, ".", "out/sums")
-        .exits(0)
-        .says("seems to give partial scores");
+    export(&work, ".", "out/sums").exits(0);
     let output = Command::new("verifyproblem")
         .arg(work.path("out/sums"))
         .output();
     let said = String::from_utf8_lossy(&output.unwrap().stdout).into_owned();
     assert!(said.contains("tested: 0 errors"), "{said}");
+}
+
+/// Each test's input is what its checker does, and the solution prints nothing of use.
+fn partly_scored(checker: &str, scoring: &str, replies: [&str; 2]) -> Workspace {
+    let work = Workspace::new();
+    let group =
+        format!("[[groups]]\nname = 'all'\ntests = ['*']\npoints = 40\nscoring = '{scoring}'");
+    let groups = if scoring.is_empty() { "" } else { &group };
+    let spec = format!("[checker]\nprogram = 'check.sh'\n{checker}\n{groups}\n");
+    work.write("p/problem.toml", spec)
+        .write("p/check.sh", "# partially correct, or a score.txt\n. $1")
+        .pair("p/tests/1", replies[0], "")
+        .pair("p/tests/2", replies[1], "");
+    work
+}
+
+#[test]
+fn a_checkers_partial_scores_come_out_the_same_after_export() {
+    let points = |points: u32| format!("echo points {points} >&2; exit 7");
+    let in_file = |name: &str, text: &str| format!("echo {text} >$3/{name}.txt; exit 42");
+    let percent = "echo 'partially correct (2)' >&2; exit 2";
+    for (checker, replies) in [
+        ("", [&*points(5), &points(500)]),
+        ("", [percent, "true"]),
+        ("full_points = 10", [&points(5), &points(10)]),
+        ("protocol = 'cms'", ["echo 0.25", "echo 1.0"]),
+        (
+            "protocol = 'kattis'",
+            [
+                &in_file("score_multiplier", "0.5"),
+                &in_file("score", "500"),
+            ],
+        ),
+        ("protocol = 'kattis'", [&in_file("score", "500"), "exit 43"]),
+    ] {
+        for scoring in ["", "sum", "min", "all-or-nothing"] {
+            let work = partly_scored(checker, scoring, replies);
+            export(&work, "p", "q").exits(0);
+            let standings = |problem| work.judge_script("true", &["-p", problem]).standings();
+            assert_eq!(
+                standings("q"),
+                standings("p"),
+                "{checker} {scoring} {replies:?}"
+            );
+        }
+    }
 }

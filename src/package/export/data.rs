@@ -3,22 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::draft::{Draft, legal};
-use super::kattis::quoted;
+use super::draft::{Draft, legal, quoted};
+use super::plan::Plan;
 use crate::compare::Mode;
 use crate::files::{MIB, read_clean, read_limited};
-use crate::problem::{Check, Combine, Expectation, Group, LoadError, Member, Problem, Test};
+use crate::problem::{Check, Combine, Group, LoadError, Member, Problem, Test};
 
 const LARGEST_FILE: u64 = 1024 * MIB;
 
 /// A test's index, and its points if the problem has any.
-type Worth = (usize, Option<f64>);
+type Worth = (usize, Option<Points>);
 
-pub(super) fn is_scored(problem: &Problem) -> bool {
-    let is_on_points =
-        |it: &Expectation| matches!(it, Expectation::PartialScore | Expectation::Score { .. });
-    let mut expectations = problem.solutions.iter().flat_map(|it| &it.expectations);
-    problem.scoring.subgroups().next().is_some() || expectations.any(is_on_points)
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Points {
+    /// The most that a checker can give.
+    own: f64,
+    /// The points of the all-or-nothing group that it is in.
+    whole: Option<f64>,
 }
 
 fn is_sample(test: &Test) -> bool {
@@ -35,24 +36,23 @@ fn tests_of(group: &Group) -> impl Iterator<Item = (usize, f64)> {
 struct Writer<'a> {
     draft: &'a Draft<'a>,
     problem: &'a Problem,
+    has_script: bool,
     /// For the output validator, on every test.
     flags: &'a [String],
     /// Where each test was first written. Later it is linked.
     written: BTreeMap<usize, String>,
 }
 
-pub(super) fn write(
-    draft: &Draft<'_>,
-    problem: &Problem,
-    flags: &[String],
-) -> Result<(), LoadError> {
+pub(super) fn write(draft: &Draft<'_>, plan: &Plan<'_>, flags: &[String]) -> Result<(), LoadError> {
+    let problem = plan.problem;
     let mut writer = Writer {
         draft,
         problem,
+        has_script: plan.has_script,
         flags,
         written: BTreeMap::new(),
     };
-    let points: Option<f64> = is_scored(problem).then_some(0.0);
+    let points = plan.is_scored.then(Points::default);
     let (samples, secrets): (Vec<Worth>, Vec<Worth>) = (0..problem.tests.len())
         .map(|index| (index, points))
         .partition(|(index, _)| is_sample(&problem.tests[*index]));
@@ -121,10 +121,11 @@ impl Writer<'_> {
     }
 
     fn group(&mut self, folder: &str, group: &Group, all: &[&Group]) -> Result<(), LoadError> {
-        let worth = |(index, points): (usize, f64)| match group.combine {
-            Combine::AllOrNothing(whole) => (index, Some(whole)),
-            _ => (index, Some(points)),
+        let whole = match group.combine {
+            Combine::AllOrNothing(whole) => Some(whole),
+            _ => None,
         };
+        let worth = |(index, own)| (index, Some(Points { own, whole }));
         let own: Vec<Worth> = tests_of(group).map(worth).collect();
         let settings: &str = match group.combine {
             Combine::Sum => "on_reject: continue\ngrader_flags: sum accept_if_any_accepted\n",
@@ -141,7 +142,10 @@ impl Writer<'_> {
         if required.is_empty() {
             return self.folder(folder, settings, &own);
         }
-        let required: Vec<Worth> = required.iter().map(|index| (*index, Some(0.0))).collect();
+        let required: Vec<Worth> = required
+            .iter()
+            .map(|index| (*index, Some(Points::default())))
+            .collect();
         self.settings(folder, "on_reject: break\ngrader_flags: sum\n")?;
         self.folder(
             &format!("{folder}/1-required"),
@@ -177,11 +181,23 @@ impl Writer<'_> {
             .unwrap_or_default();
         let for_inputs = own.validator_args.into_iter().flat_map(|(_, args)| args);
         let mut old: String = settings.to_owned();
-        old.extend(points.map(|points| format!("accept_score: {points}\n")));
+        old.extend(points.map(|it| format!("accept_score: {}\n", it.whole.unwrap_or(it.own))));
+        let for_script = |it: Points| {
+            [
+                it.own.to_string(),
+                it.whole.map_or("part", |_| "whole").into(),
+            ]
+        };
+        let worth = points.filter(|_| self.has_script).map(for_script);
+        let for_outputs = worth
+            .iter()
+            .flatten()
+            .chain(self.flags)
+            .chain(&own.checker_args);
         let mut new = String::new();
         for (kind, args) in [
-            ("input", for_inputs.collect()),
-            ("output", [self.flags, &own.checker_args].concat()),
+            ("input", Vec::from_iter(for_inputs)),
+            ("output", for_outputs.cloned().collect()),
         ] {
             if !args.is_empty() {
                 old += &format!("{kind}_validator_flags: {}\n", quoted(args.join(" ")));

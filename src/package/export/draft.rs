@@ -155,3 +155,8 @@ pub(super) fn legal(name: &str) -> String {
     };
     name.chars().enumerate().map(sign).collect()
 }
+
+/// JSON's strings and lists are YAML too.
+pub(super) fn quoted(value: impl Into<serde_json::Value>) -> String {
+    value.into().to_string()
+}

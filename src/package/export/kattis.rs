@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::draft::{Destination, Draft};
+use super::draft::{Destination, quoted};
+use super::plan::Plan;
 use super::submissions::{self, Standing};
 use super::{data, programs, statement};
 use crate::files::MIB;
-use crate::package::formats::{KATTIS, format_of};
 use crate::package::kattis::SPEC_FILE;
-use crate::problem::{LoadError, Problem};
-use crate::program::Builder;
+use crate::problem::LoadError;
 
 /// The newest that problemtools takes.
 const VERSION: &str = "2023-07-draft";
@@ -20,44 +19,23 @@ pub(crate) struct Exported {
     pub notices: Vec<String>,
 }
 
-/// Fails if the format cannot say something that decides the problem's verdicts.
-pub(crate) fn check_exportable(problem: &Problem) -> Result<(), LoadError> {
-    let rules = &problem.rules;
-    let mut programs = rules.checkers().iter().chain(&rules.interactor);
-    let reason: &str = match () {
-        () if format_of(&problem.root).is_some_and(|(it, _)| it.name == KATTIS) => {
-            "it is a Kattis package already"
-        }
-        () if rules.input_file.is_some() || rules.output_file.is_some() => {
-            "the Kattis format has no named input and output files"
-        }
-        () if rules.submission_name.is_some() => {
-            "the Kattis format cannot rename a submission, as `submission` under [files] does"
-        }
-        () if programs.any(|program| program.full_points.is_some()) => {
-            "the Kattis format cannot scale a checker's points, as `full_points` does"
-        }
-        () => return Ok(()),
-    };
-    let reason = format_args!("cannot be exported: {reason}");
-    Err(LoadError::at(&problem.path, reason))
-}
-
 /// `standings` has those of the solutions that [`super::needs_judging`], by name.
 pub(crate) fn to_kattis(
-    problem: &Problem,
-    builder: &Builder,
+    plan: &Plan<'_>,
     standings: &BTreeMap<String, Standing>,
     destination: &Destination,
 ) -> Result<Exported, LoadError> {
-    let mut draft: Draft<'_> = destination.draft()?;
-    draft.write(SPEC_FILE, description(problem))?;
+    let Plan {
+        problem, builder, ..
+    } = *plan;
+    let mut draft = destination.draft()?;
+    draft.write(SPEC_FILE, description(plan))?;
     statement::write(&mut draft, problem)?;
-    let flags: Vec<String> = programs::write_output_validator(&mut draft, problem, builder)?;
-    data::write(&draft, problem, &flags)?;
+    let flags = programs::write_output_validator(&draft, plan)?;
+    data::write(&draft, plan, &flags)?;
     programs::write_input_validators(&mut draft, problem, builder)?;
     submissions::write_includes(&draft, problem, builder)?;
-    let submissions: usize = submissions::write(&mut draft, problem, builder, standings)?;
+    let submissions = submissions::write(&mut draft, plan, standings)?;
 
     for language in problem.rules.language_limits.keys() {
         draft.notices.push(format!(
@@ -79,23 +57,13 @@ pub(crate) fn to_kattis(
     })
 }
 
-/// JSON's strings and lists are YAML too.
-pub(super) fn quoted(value: impl Into<serde_json::Value>) -> String {
-    value.into().to_string()
-}
-
-fn description(problem: &Problem) -> String {
+fn description(plan: &Plan<'_>) -> String {
+    let problem = plan.problem;
     let (rules, limits) = (&problem.rules, problem.rules.limits);
     let title: &str = problem.title.as_deref().unwrap_or(&problem.id);
     let kinds = [
-        (
-            if data::is_scored(problem) {
-                "scoring"
-            } else {
-                "pass-fail"
-            },
-            true,
-        ),
+        ("scoring", plan.is_scored),
+        ("pass-fail", !plan.is_scored),
         ("interactive", rules.interactor.is_some()),
         ("multi-pass", rules.further_passes > 0),
     ];

@@ -3,10 +3,12 @@
 mod data;
 mod draft;
 mod kattis;
+mod plan;
 mod programs;
 mod statement;
 mod submissions;
 
 pub(crate) use draft::Destination;
-pub(crate) use kattis::{Exported, check_exportable, to_kattis};
+pub(crate) use kattis::{Exported, to_kattis};
+pub(crate) use plan::Plan;
 pub(crate) use submissions::{Standing, needs_judging};

@@ -1,26 +1,14 @@
 //! The validators of inputs and of outputs, with scripts around those of another protocol.
 
-use super::data::is_scored;
 use super::draft::{Draft, legal};
+use super::plan::{Gathered, Plan, refusal};
 use crate::compare::{Comparison, Mode};
-use crate::problem::{Argument, Check, JudgeProgram, LoadError, Problem, Protocol};
-use crate::program::{Builder, Bundle, Source};
+use crate::problem::{Argument, Check, JudgeProgram, LoadError, Problem};
+use crate::program::{Builder, Bundle};
 
 const COMPARE_LINES: &str = include_str!("lines.py");
-const AROUND_TESTLIB: &str = include_str!("testlib.sh");
-/// The protocol of the exported package, whose programs need no script around them.
-const NATIVE: Protocol = Protocol::Kattis;
+const SCRIPT: &str = include_str!("validator.sh");
 const STEPS: &str = "# STEPS\n";
-
-const SIGNS_OF_SCORES: [&str; 7] = [
-    "quitp",
-    "_pc(",
-    "\"points ",
-    "'points ",
-    "partially correct",
-    "score.txt",
-    "score_multiplier",
-];
 
 const OUTPUT_VALIDATOR: &str = "output_validator";
 
@@ -53,7 +41,7 @@ fn commands(bundle: &Bundle, folder: &str) -> Option<Commands> {
     };
     Some(match bundle.language.as_str() {
         "c" => compiled("cc"),
-        "cpp" => compiled("c++ -std=gnu++20"),
+        "cpp" => compiled(&format!("c++ -std=gnu++{}", bundle.standard.unwrap_or(20))),
         "python" | "pypy" => interpreted("python3"),
         "shell" => interpreted("bash"),
         _ => return None,
@@ -96,100 +84,75 @@ fn flags_of(comparison: &Comparison) -> Vec<String> {
         .collect()
 }
 
-fn warn_of_scores(draft: &mut Draft<'_>, program: &JudgeProgram, bundle: &Bundle) {
-    let text = String::from_utf8_lossy(bundle.main_text());
-    if SIGNS_OF_SCORES.iter().any(|sign| text.contains(sign)) {
-        draft.notices.push(format!(
-            "{} seems to give partial scores, which may come out differently: \
-             the package does not cap them, and takes the least in an all-or-nothing group",
-            program.name
-        ));
-    }
-}
-
 /// Returns the flags that it needs on every test.
 pub(super) fn write_output_validator(
-    draft: &mut Draft<'_>,
-    problem: &Problem,
-    builder: &Builder,
+    draft: &Draft<'_>,
+    plan: &Plan<'_>,
 ) -> Result<Vec<String>, LoadError> {
-    let rules = &problem.rules;
-    if let Check::Compare(comparison) = &rules.check {
+    if let Check::Compare(comparison) = &plan.problem.rules.check {
         if comparison.mode == Mode::Lines {
             draft.write(&format!("{OUTPUT_VALIDATOR}/lines.py"), COMPARE_LINES)?;
         }
         return Ok(flags_of(comparison));
     }
-    let refuse = |program: &JudgeProgram, reason: &dyn std::fmt::Display| {
-        let reason = format_args!("cannot be exported: {} {reason}", program.name);
-        LoadError::at(&problem.path, reason)
+    let refuse = |program: &JudgeProgram, reason| {
+        refusal(plan.problem, format_args!("{} {reason}", program.name))
     };
-    let gather = |program: &JudgeProgram| match &program.source {
-        Source::Path(path) => builder
-            .gather(path)
-            .map_err(|error| refuse(program, &error)),
-        _ => Err(refuse(program, &"has no source")),
-    };
-    let interactor = rules.interactor.iter().map(|it| ("interactor", it));
-    let checkers = rules.checkers().iter().map(|it| ("checker", it));
-    let programs: Vec<(&str, &JudgeProgram)> = interactor.chain(checkers).collect();
     // One folder down, since problemtools takes each entry here for a program.
-    let folder: String = format!("{OUTPUT_VALIDATOR}/validator");
-    if let [(_, only)] = programs[..]
-        && only.protocol == NATIVE
+    let folder = format!("{OUTPUT_VALIDATOR}/validator");
+    if let [only] = &plan.programs[..]
+        && !plan.has_script
     {
-        if only
-            .args
-            .iter()
-            .any(|arg| arg.contains(char::is_whitespace))
-        {
-            return Err(refuse(only, &"has an argument with a space in it"));
+        if only.program.args.concat().contains(char::is_whitespace) {
+            return Err(refuse(only.program, "has an argument with a space in it"));
         }
-        let bundle: Bundle = gather(only)?;
-        warn_of_scores(draft, only, &bundle);
-        write_bundle(draft, &folder, &bundle)?;
-        return Ok(only.args.clone());
+        write_bundle(draft, &folder, &only.bundle)?;
+        return Ok(only.program.args.clone());
     }
 
-    let mut build = String::new();
-    let mut steps: String = match rules.interactor {
-        Some(_) => ": >\"$output\"\n".into(),
-        None => "cat >\"$output\"\n".into(),
+    let (mut build, mut steps) = (String::new(), String::new());
+    if plan.is_scored {
+        steps += "worth=$1 share=$2\nshift 2\n";
+    }
+    steps += match plan.problem.rules.interactor {
+        Some(_) => ": >\"$output\"\n",
+        None => "cat >\"$output\"\n",
     };
-    if !is_scored(problem) {
-        // In a pass-fail problem a score is an error.
-        steps += "is_scored=false\n";
-    }
-    for (role, program) in programs {
-        let bundle: Bundle = gather(program)?;
-        warn_of_scores(draft, program, &bundle);
-        let commands: Commands = (commands(&bundle, role))
-            .ok_or_else(|| refuse(program, &"is not in C, C++, Python or shell"))?;
-        write_bundle(draft, &format!("{folder}/{role}"), &bundle)?;
+    for gathered in &plan.programs {
+        let role = if gathered.is_interactor {
+            "interactor"
+        } else {
+            "checker"
+        };
+        let commands = (commands(&gathered.bundle, role))
+            .ok_or_else(|| refuse(gathered.program, "is not in C, C++, Python or shell"))?;
+        write_bundle(draft, &format!("{folder}/{role}"), &gathered.bundle)?;
         build.extend(commands.build);
-        steps += &step(&commands.run, program, role);
+        steps += &step(&commands.run, gathered);
     }
-    write_scripts(
-        draft,
-        &folder,
-        &build,
-        &AROUND_TESTLIB.replacen(STEPS, &steps, 1),
-    )?;
+    write_scripts(draft, &folder, &build, &SCRIPT.replacen(STEPS, &steps, 1))?;
     Ok(Vec::new())
 }
 
 /// Returns the lines of the script that run one program and act on its reply.
-fn step(run: &str, program: &JudgeProgram, role: &str) -> String {
-    let (protocol, args) = (program.protocol, words(&program.args));
+fn step(run: &str, gathered: &Gathered<'_>) -> String {
+    let (program, protocol) = (gathered.program, gathered.program.protocol);
     let variable = |argument: Argument| format!(" \"${}\"", argument.name());
     let paths = protocol.convention().arguments.map(variable).concat();
-    if protocol == NATIVE {
-        format!("exec {run}{paths}{args} \"$@\" <\"$output\"\n")
-    } else if role == "interactor" {
-        format!("{run}{paths}{args} 2>\"$message\"\nconclude_{protocol} $?\n")
-    } else {
-        format!("{run}{paths}{args} \"$@\" >\"$printed\" 2>\"$message\"\nconclude_{protocol} $?\n")
-    }
+    let rest = match (protocol.takes(Argument::Feedback), gathered.is_interactor) {
+        (true, true) => r#""$@""#,
+        (true, false) => r#""$@" <"$output""#,
+        (false, true) => r#"2>"$message""#,
+        (false, false) => r#""$@" >"$printed" 2>"$message""#,
+    };
+    let full = (program.full_points).map_or("''".into(), |full| full.to_string());
+    let has_partial = ["partially correct", "testlib.h"]
+        .iter()
+        .any(|it| gathered.bundle.mentions(it));
+    format!(
+        "full={full} has_partial_scores={has_partial}\n{run}{paths}{} {rest}\nconclude_{protocol} $?\n",
+        words(&program.args)
+    )
 }
 
 pub(super) fn write_input_validators(

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::data::is_scored;
 use super::draft::{Draft, legal};
+use super::plan::Plan;
 use super::programs::write_bundle;
 use crate::files::{MIB, read_limited};
 use crate::package::reading::file_name;
@@ -30,10 +30,10 @@ fn folder_of(verdict: Verdict) -> Option<&'static str> {
     }
 }
 
-fn plain_folder(problem: &Problem, solution: &Solution) -> Option<&'static str> {
+fn plain_folder(plan: &Plan<'_>, solution: &Solution) -> Option<&'static str> {
     match solution.expectations.as_slice() {
         _ if solution.is_accepted() => folder_of(Verdict::Accepted),
-        [Expectation::Verdict(verdicts)] if !is_scored(problem) => {
+        [Expectation::Verdict(verdicts)] if !plan.is_scored => {
             let folders: BTreeSet<_> = verdicts.iter().map(|it| folder_of(*it)).collect();
             *folders.first().filter(|_| folders.len() == 1)?
         }
@@ -42,14 +42,14 @@ fn plain_folder(problem: &Problem, solution: &Solution) -> Option<&'static str> 
 }
 
 /// Whether its folder in the package depends on how it does.
-pub(crate) fn needs_judging(problem: &Problem, solution: &Solution) -> bool {
-    plain_folder(problem, solution).is_none()
+pub(crate) fn needs_judging(plan: &Plan<'_>, solution: &Solution) -> bool {
+    plain_folder(plan, solution).is_none()
 }
 
-fn earned_folder(problem: &Problem, standing: &Standing) -> Option<&'static str> {
+fn earned_folder(plan: &Plan<'_>, standing: &Standing) -> Option<&'static str> {
     let is_partial: bool = standing.score > 0.0 && Some(standing.score) != standing.max_score;
     match standing.verdict {
-        _ if is_scored(problem) && is_partial => Some("partially_accepted"),
+        _ if plan.is_scored && is_partial => Some("partially_accepted"),
         // Among the accepted it would set the time limit.
         Verdict::Accepted => None,
         verdict => folder_of(verdict),
@@ -59,16 +59,16 @@ fn earned_folder(problem: &Problem, standing: &Standing) -> Option<&'static str>
 /// Returns how many it wrote.
 pub(super) fn write(
     draft: &mut Draft<'_>,
-    problem: &Problem,
-    builder: &Builder,
+    plan: &Plan<'_>,
     standings: &BTreeMap<String, Standing>,
 ) -> Result<usize, LoadError> {
     let mut count: usize = 0;
-    for solution in &problem.solutions {
-        let earned = || earned_folder(problem, standings.get(&solution.name)?);
-        let folder = plain_folder(problem, solution).or_else(earned);
+    for solution in &plan.problem.solutions {
+        let earned = || earned_folder(plan, standings.get(&solution.name)?);
+        let folder = plain_folder(plan, solution).or_else(earned);
         let folder = folder.ok_or_else(|| "the format has no folder for its result".to_owned());
-        let bundle = builder
+        let bundle = plan
+            .builder
             .gather(&solution.source)
             .map_err(|it| it.to_string());
         let (folder, bundle): (&str, Bundle) = match folder.and_then(|it| Ok((it, bundle?))) {

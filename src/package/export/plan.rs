@@ -1,0 +1,110 @@
+//! What a package of this problem must be like, or why there can be none.
+
+use crate::package::formats::{KATTIS, format_of};
+use crate::problem::{Expectation, JudgeProgram, LoadError, Problem, Protocol};
+use crate::program::{Builder, Bundle, Source};
+
+/// A source that holds none of these gives a test all of its points or none.
+const CALLS_THAT_SCORE: [&str; 5] = [
+    "quitp",
+    "_pc(",
+    "(_points",
+    "_with_score",
+    "score_multiplier",
+];
+/// The same, for a program that does without testlib.
+const WORDS_THAT_SCORE: [&str; 5] = [
+    "\"points ",
+    "'points ",
+    "echo points",
+    "partially correct",
+    "score.txt",
+];
+
+pub(crate) struct Plan<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) builder: &'a Builder,
+    /// The interactor, and then the checkers.
+    pub(super) programs: Vec<Gathered<'a>>,
+    pub(super) is_scored: bool,
+    /// Whether a script runs the programs, to translate their protocol or to cap their scores.
+    pub(super) has_script: bool,
+}
+
+pub(super) struct Gathered<'a> {
+    pub is_interactor: bool,
+    pub program: &'a JudgeProgram,
+    pub bundle: Bundle,
+}
+
+impl Gathered<'_> {
+    fn may_give_scores(&self) -> bool {
+        let has_testlib = self.bundle.mentions("testlib.h");
+        let words = WORDS_THAT_SCORE.iter().filter(|_| !has_testlib);
+        let signs = Vec::from_iter(words.chain(&CALLS_THAT_SCORE));
+        // A library's header offers scores whether or not they are used.
+        let own = (self.bundle.files.iter()).filter(|(name, _)| !name.ends_with(".h"));
+        let mut texts = own.map(|(_, bytes)| String::from_utf8_lossy(bytes));
+        self.program.protocol == Protocol::Cms
+            || texts.any(|text| signs.iter().any(|sign| text.contains(*sign)))
+    }
+}
+
+pub(super) fn refusal(problem: &Problem, reason: impl std::fmt::Display) -> LoadError {
+    LoadError::at(&problem.path, format_args!("cannot be exported: {reason}"))
+}
+
+impl<'a> Plan<'a> {
+    /// Fails if the format cannot say something that decides the problem's verdicts.
+    pub fn new(problem: &'a Problem, builder: &'a Builder) -> Result<Self, LoadError> {
+        let rules = &problem.rules;
+        let obstacles = [
+            (
+                format_of(&problem.root).is_some_and(|(format, _)| format.name == KATTIS),
+                "it is a Kattis package already",
+            ),
+            (
+                rules.input_file.is_some() || rules.output_file.is_some(),
+                "the Kattis format has no named input and output files",
+            ),
+            (
+                rules.submission_name.is_some(),
+                "the Kattis format cannot rename a submission, as `submission` under [files] does",
+            ),
+        ];
+        if let Some((_, reason)) = obstacles.iter().find(|(is_there, _)| *is_there) {
+            return Err(refusal(problem, reason));
+        }
+        let gather = |(is_interactor, program): (bool, &'a JudgeProgram)| {
+            let refuse = |reason| refusal(problem, format_args!("{}: {reason}", program.name));
+            let Source::Path(source) = &program.source else {
+                return Err(refuse("it has no source".into()));
+            };
+            Ok(Gathered {
+                bundle: builder
+                    .gather(source)
+                    .map_err(|it| refuse(it.to_string()))?,
+                is_interactor,
+                program,
+            })
+        };
+        let interactor = rules.interactor.iter().map(|it| (true, it));
+        let checkers = rules.checkers().iter().map(|it| (false, it));
+        let programs = (interactor.chain(checkers).map(gather)).collect::<Result<Vec<_>, _>>()?;
+
+        let gives_scores = programs.iter().any(Gathered::may_give_scores);
+        let is_on_points =
+            |it: &Expectation| matches!(it, Expectation::PartialScore | Expectation::Score { .. });
+        let mut expectations = problem.solutions.iter().flat_map(|it| &it.expectations);
+        let is_foreign = |it: &Gathered<'_>| it.program.protocol != Protocol::Kattis;
+        Ok(Self {
+            is_scored: gives_scores
+                || problem.scoring.subgroups().next().is_some()
+                || expectations.any(is_on_points),
+            has_script: gives_scores || programs.len() > 1 || programs.iter().any(is_foreign),
+            problem,
+            builder,
+            programs,
+        })
+    }
+}
