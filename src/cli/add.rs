@@ -1,6 +1,6 @@
 //! `grader add`: makes a test of an input.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::json;
@@ -12,8 +12,7 @@ use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
 use super::rule_args::RuleArgs;
 use crate::author::{Workshop, read_input};
-use crate::judge::Judge;
-use crate::problem::{Problem, test_name};
+use crate::problem::test_name;
 use crate::report::style::{GOOD, paint};
 use crate::report::text::escape;
 use crate::results::FORMAT;
@@ -52,15 +51,15 @@ pub(super) struct AddArgs {
 
 pub(super) fn run(args: &AddArgs) -> Outcome {
     let piped;
-    let (file, subject): (&Path, String) = match &args.file {
-        Some(file) if !is_stdin(file) => (file, file.display().to_string()),
+    let (file, subject) = match &args.file {
+        Some(file) if !is_stdin(file) => (file.as_path(), file.display().to_string()),
         _ => {
             piped = stdin_file()?;
             (piped.path(), "the input".into())
         }
     };
-    let judge: Judge = args.machine.judge()?;
-    let problem: Problem = args.rules.draft(&judge, &args.problem)?;
+    let judge = args.machine.judge()?;
+    let problem = args.rules.draft(&judge, &args.problem)?;
     (problem.skipped_validators.iter()).for_each(|notice| console::warn(notice));
     let input = read_input(&problem, file)?;
     if input.is_empty() && args.file.is_none() {
@@ -79,7 +78,7 @@ pub(super) fn run(args: &AddArgs) -> Outcome {
     if args.json {
         console::print_json(&json!({"format": FORMAT, "name": slot.name, "files": files}))?;
     } else {
-        let files: String = escape(files.join(" and ").as_bytes());
+        let files = escape(files.join(" and ").as_bytes());
         console::print(&format!("{}  {files}\n", paint(GOOD, "added")));
     }
     Ok(Exit::Passed)

@@ -9,7 +9,7 @@ pub(super) fn command(problem: &Path, words: &[String], test: &str) -> String {
 
 /// Any command on a problem, quoted for a shell.
 pub(super) fn line(command: &str, problem: &Path, words: &[String]) -> String {
-    let mut line: Vec<String> = vec!["grader".into(), command.into()];
+    let mut line = vec!["grader".to_owned(), command.into()];
     if problem != Path::new(".") {
         line.extend(option("-p", &problem.to_string_lossy()));
     }
@@ -19,8 +19,9 @@ pub(super) fn line(command: &str, problem: &Path, words: &[String]) -> String {
 }
 
 pub(super) fn option(name: &str, value: &str) -> Vec<String> {
-    match value.starts_with('-') {
-        true => vec![format!("{name}={value}")],
-        false => vec![name.to_owned(), value.to_owned()],
+    if value.starts_with('-') {
+        vec![format!("{name}={value}")]
+    } else {
+        vec![name.to_owned(), value.to_owned()]
     }
 }

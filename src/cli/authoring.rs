@@ -11,13 +11,13 @@ use crate::report::inputs;
 /// Ends the command with `exit`, unless the fault is the judge's. `consequence` is a last line.
 pub(super) fn refused(refusal: Refusal, exit: Exit, consequence: &str) -> Failure {
     let (sentence, evidence) = inputs::refusal(&refusal, console::width());
-    let (exit, message): (Exit, String) = match refusal {
+    let (exit, message) = match refusal {
         Refusal::Failed(error) => return error.into(),
         Refusal::Invalid { .. } => (exit, format!("{sentence}\n{}", strip_str(&evidence))),
         Refusal::Disputed { result, .. } => {
             console::eprint(&evidence);
-            let is_the_judges: bool = result.verdict == Verdict::JudgeError;
-            let exit: Exit = if is_the_judges {
+            let is_the_judges = result.verdict == Verdict::JudgeError;
+            let exit = if is_the_judges {
                 Exit::JudgeFailed
             } else {
                 exit

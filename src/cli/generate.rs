@@ -11,8 +11,6 @@ use super::judge_args::JudgeArgs;
 use super::progress::Progress;
 use super::rule_args::RuleArgs;
 use crate::author::{Change, Generated, Mode, Workshop};
-use crate::judge::Judge;
-use crate::problem::Problem;
 use crate::report::inputs::{GenerationDocument, generated};
 
 const EXAMPLES: &str = "\
@@ -50,10 +48,10 @@ pub(super) struct GenArgs {
 }
 
 pub(super) fn run(args: &GenArgs) -> Outcome {
-    let judge: Judge = args.machine.judge()?;
-    let problem: Problem = args.rules.draft(&judge, &args.problem)?;
-    let mode: Mode = if args.check { Mode::Check } else { Mode::Write };
-    let done: Generated = generate(
+    let judge = args.machine.judge()?;
+    let problem = args.rules.draft(&judge, &args.problem)?;
+    let mode = if args.check { Mode::Check } else { Mode::Write };
+    let done = generate(
         &Workshop::new(&judge, &problem, args.machine.jobs()),
         mode,
         &args.only,
@@ -63,10 +61,11 @@ pub(super) fn run(args: &GenArgs) -> Outcome {
     } else {
         console::print(&generated(&problem.id, &done, mode));
     }
-    let is_stale: bool = done.tests.iter().any(|(_, change)| *change != Change::None);
-    Ok(match args.check && is_stale {
-        true => Exit::Rejected,
-        false => Exit::Passed,
+    let is_stale = done.tests.iter().any(|(_, change)| *change != Change::None);
+    Ok(if args.check && is_stale {
+        Exit::Rejected
+    } else {
+        Exit::Passed
     })
 }
 

@@ -20,12 +20,12 @@ pub(super) fn spool<F: Write + Seek>(
     pipe: impl Read,
     make: fn() -> io::Result<F>,
 ) -> io::Result<F> {
-    let mut file: F = make().map_err(|error| {
+    let mut file = make().map_err(|error| {
         io::Error::other(format!(
             "no temporary file to hold it ({error}); check TMPDIR"
         ))
     })?;
-    let limit: u64 = MOST_GIB << 30;
+    let limit = MOST_GIB << 30;
     if io::copy(&mut pipe.take(limit + 1), &mut file)? > limit {
         return Err(io::Error::other(format!(
             "a pipe may bring at most {MOST_GIB} GiB; if it does end, save it to a file first"

@@ -143,7 +143,7 @@ pub(super) fn run(args: &StressArgs) -> Outcome {
 }
 
 fn again_line(args: &StressArgs, seed: u64) -> String {
-    let mut words: Vec<String> = [args.solution.words(), args.shrinking.words()].concat();
+    let mut words = [args.solution.words(), args.shrinking.words()].concat();
     let generators = args
         .generator
         .iter()

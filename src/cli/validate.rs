@@ -8,9 +8,7 @@ use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
-use crate::author::{Inspection, Workshop};
-use crate::judge::Judge;
-use crate::problem::Problem;
+use crate::author::Workshop;
 use crate::report::inputs::{ValidationDocument, validated};
 
 const EXAMPLES: &str = "\
@@ -47,15 +45,15 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         .any(|file| is_stdin(file))
         .then(stdin_file))
     .transpose()?;
-    let judge: Judge = args.machine.judge()?;
-    let problem: Problem = judge.open_untimed(&args.problem)?;
+    let judge = args.machine.judge()?;
+    let problem = judge.open_untimed(&args.problem)?;
     problem
         .notices
         .iter()
         .chain(&problem.skipped_validators)
         .for_each(|notice| console::warn(notice));
     if problem.validators.is_empty() && !problem.skipped_validators.is_empty() {
-        let id: &str = &problem.id;
+        let id = &problem.id;
         return Err(Failure::judge(format!("no validator of {id} can run here")));
     }
     if problem.shape().is_none() && problem.validators.is_empty() {
@@ -71,7 +69,7 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         )));
     }
     let workshop = Workshop::new(&judge, &problem, args.machine.jobs());
-    let inspections: Vec<Inspection> = if args.files.is_empty() {
+    let inspections = if args.files.is_empty() {
         workshop.inspect_stored()?
     } else {
         let real = |file: &PathBuf| match &piped {
@@ -85,7 +83,7 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         inspections
     };
     if inspections.is_empty() {
-        let id: &str = &problem.id;
+        let id = &problem.id;
         return Err(Failure::usage(format!(
             "{id} has no tests; name the files to validate"
         )));
@@ -95,10 +93,9 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
     } else {
         console::print(&validated(&inspections, console::width()));
     }
-    Ok(
-        match inspections.iter().all(|one| one.objection.is_none()) {
-            true => Exit::Passed,
-            false => Exit::Rejected,
-        },
-    )
+    Ok(if inspections.iter().all(|one| one.objection.is_none()) {
+        Exit::Passed
+    } else {
+        Exit::Rejected
+    })
 }

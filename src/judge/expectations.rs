@@ -120,7 +120,7 @@ fn check(expectation: &Expectation, judgement: &Judgement) -> Option<Unmet> {
             permitted,
             required,
         } => {
-            let results: Vec<(usize, &TestResult)> = chosen(tests);
+            let results = chosen(tests);
             let is_forbidden =
                 |verdict: Verdict| verdict != Verdict::Skipped && !permitted.contains(&verdict);
             if let Some((test, _)) = results
@@ -135,7 +135,7 @@ fn check(expectation: &Expectation, judgement: &Judgement) -> Option<Unmet> {
             // A test that was skipped might have been the one.
             let may_be_required =
                 |verdict: Verdict| verdict == Verdict::Skipped || required.contains(&verdict);
-            let is_missing: bool = !required.is_empty()
+            let is_missing = !required.is_empty()
                 && !results
                     .iter()
                     .any(|(_, result)| may_be_required(result.verdict));
@@ -151,7 +151,7 @@ fn check(expectation: &Expectation, judgement: &Judgement) -> Option<Unmet> {
                     .find(|group| group.name == *name)
                     .map_or(0.0, |group| group.score)
             };
-            let score: f64 = group.as_ref().map_or(judgement.score, of_group);
+            let score = group.as_ref().map_or(judgement.score, of_group);
             (!(range.start() - SCORE_SLACK..=range.end() + SCORE_SLACK).contains(&score)).then(
                 || Unmet::Score {
                     group: group.clone(),
@@ -167,7 +167,7 @@ fn check(expectation: &Expectation, judgement: &Judgement) -> Option<Unmet> {
             (!is_partial).then_some(Unmet::NotPartial)
         }
         Expectation::NotFullScore => {
-            let is_full: bool = judgement.verdict() == Verdict::Accepted
+            let is_full = judgement.verdict() == Verdict::Accepted
                 && judgement
                     .max_score
                     .is_some_and(|max| judgement.score >= max);

@@ -91,7 +91,7 @@ impl Problem {
 }
 
 pub(crate) fn review(problem: &Problem, tried: &[Tried<'_>]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = Vec::new();
+    let mut findings = Vec::new();
     findings.extend(
         problem
             .unanswered
@@ -140,7 +140,7 @@ fn review_solution(problem: &Problem, tried: &Tried<'_>, index: usize) -> Vec<Fi
     if judgement.has_judge_error() {
         return vec![Finding::JudgeError(index)];
     }
-    let is_reference: bool = problem
+    let is_reference = problem
         .reference
         .as_ref()
         .is_some_and(|reference| reference.source.path == solution.source.path);

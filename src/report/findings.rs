@@ -90,7 +90,7 @@ fn in_words(finding: &Finding, tried: &[Tried<'_>]) -> String {
         Finding::Unmet(index, unmet) => format!("{} {}", of(index).0, unmet_in_words(unmet, of(index).1)),
         Finding::StaleAnswer(index) => {
             let (name, judgement) = of(index);
-            let test: &str = judgement.first_failure().map_or("", TestResult::name);
+            let test = judgement.first_failure().map_or("", TestResult::name);
             format!("the answer of {test} disagrees with the reference, {name}; one of the two is wrong")
         }
         Finding::JudgeError(index) => format!("{} could not be judged", of(index).0),
@@ -120,7 +120,7 @@ fn unmet_in_words(unmet: &Unmet, judgement: &Judgement) -> String {
             .collect::<Vec<String>>()
             .join(" or ")
     };
-    let advice: &str = if judgement.verdict() == Verdict::Accepted {
+    let advice = if judgement.verdict() == Verdict::Accepted {
         "; add a test that catches it"
     } else {
         ""
@@ -133,7 +133,7 @@ fn unmet_in_words(unmet: &Unmet, judgement: &Judgement) -> String {
             judgement.verdict()
         ),
         Unmet::Forbidden { test, permitted } => {
-            let test: &TestResult = &judgement.tests[*test];
+            let test = &judgement.tests[*test];
             format!(
                 "should get {} on {}, but gets {}",
                 either(permitted),
@@ -150,15 +150,16 @@ fn unmet_in_words(unmet: &Unmet, judgement: &Judgement) -> String {
             score,
             wanted,
         } => {
-            let range: String = match wanted.start() == wanted.end() {
-                true => points(*wanted.start()),
-                false => format!(
+            let range = if wanted.start() == wanted.end() {
+                points(*wanted.start())
+            } else {
+                format!(
                     "from {} to {}",
                     points(*wanted.start()),
                     points(*wanted.end())
-                ),
+                )
             };
-            let place: String = group
+            let place = group
                 .as_ref()
                 .map_or(String::new(), |name| format!(" in the group `{name}`"));
             format!("should score {range}{place}, but scores {}", points(*score))
@@ -186,8 +187,8 @@ pub(crate) fn render(remarks: &[Remark], width: usize) -> String {
             .iter()
             .filter(|remark| remark.severity == severity)
             .collect();
-        let mut reports: usize = 0;
-        let mut needs_gap: bool = true;
+        let mut reports = 0;
+        let mut needs_gap = true;
         for remark in chosen.iter().take(MOST_SHOWN) {
             if std::mem::take(&mut needs_gap) {
                 text += "\n";
@@ -219,12 +220,12 @@ pub(crate) fn outcome(record: &ProblemRecord) -> String {
     .into_iter()
     .flatten()
     .collect();
-    let word: String = if record.passed {
+    let word = if record.passed {
         paint(super::style::GOOD, "passed")
     } else {
         paint(BAD, "FAILED")
     };
-    let counts: String = if counts.is_empty() {
+    let counts = if counts.is_empty() {
         String::new()
     } else {
         format!(": {}", counts.join(", "))
@@ -241,7 +242,7 @@ impl ProblemRecord {
                 .map(|remark| remark.text.clone())
                 .collect()
         };
-        let faults: Vec<String> = texts(&[Severity::Fault, Severity::JudgeError]);
+        let faults = texts(&[Severity::Fault, Severity::JudgeError]);
         Self {
             problem: problem.to_owned(),
             passed: faults.is_empty(),

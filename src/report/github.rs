@@ -22,10 +22,11 @@ pub(crate) fn is_active() -> bool {
 
 /// The runner takes `##[` for the start of a command wherever in a line it stands.
 pub(crate) fn without_commands(text: &str) -> Cow<'_, str> {
-    let plain: String = anstream::adapter::strip_str(text).to_string();
-    match plain.contains("##[") {
-        true => plain.replace("##[", r"#\x23[").into(),
-        false => text.into(),
+    let plain = anstream::adapter::strip_str(text).to_string();
+    if plain.contains("##[") {
+        plain.replace("##[", r"#\x23[").into()
+    } else {
+        text.into()
     }
 }
 
@@ -53,7 +54,7 @@ pub(crate) fn annotations(document: &Document, file_of: fn(&str) -> Option<Strin
         .iter()
         .filter(|_| document.problems.is_empty())
     {
-        let title: String = format!("{}: {}", record.problem, in_words(record));
+        let title = format!("{}: {}", record.problem, in_words(record));
         if record.author.is_none() && record.verdict.is_failure() {
             errors.push(command(
                 "error",
@@ -66,7 +67,7 @@ pub(crate) fn annotations(document: &Document, file_of: fn(&str) -> Option<Strin
         } else if record.not_run.is_some() {
             warnings.push(command("warning", None, record.owner(), &line(&title)));
         } else if let Some(doubt) = doubt(record) {
-            let text: String = format!("{}: {doubt}", line(&record.problem));
+            let text = format!("{}: {doubt}", line(&record.problem));
             warnings.push(command("warning", None, record.owner(), &text));
         }
     }
@@ -82,7 +83,7 @@ fn command(kind: &str, file: Option<&str>, title: &str, text: &str) -> String {
             .replace('\n', "%0A")
     };
     let property = |text: &str| data(&line(text)).replace(':', "%3A").replace(',', "%2C");
-    let file: String = file.map_or(String::new(), |file| format!("file={},", property(file)));
+    let file = file.map_or(String::new(), |file| format!("file={},", property(file)));
     let lines: Vec<&str> = text.lines().take(ANNOTATION_LINES).collect();
     format!(
         "::{kind} {file}title={}::{}\n",
@@ -100,7 +101,7 @@ fn evidence(record: &SubmissionRecord) -> String {
 
 /// Markdown. That of a class holds scores and verdicts only.
 pub(crate) fn summary(document: &Document) -> String {
-    let blocks: Vec<String> = if let Some(grading) = &document.grading {
+    let blocks = if let Some(grading) = &document.grading {
         class(&Table::of(document), grading)
     } else if document.problems.is_empty() {
         document.submissions.iter().flat_map(solution).collect()
@@ -118,7 +119,7 @@ pub(crate) fn summary(document: &Document) -> String {
 }
 
 fn class(table: &Table<'_>, grading: &Grading) -> Vec<String> {
-    let part: String = grading.shard.as_ref().map_or(String::new(), |shard| {
+    let part = grading.shard.as_ref().map_or(String::new(), |shard| {
         format!(", part {}/{}", shard.index, shard.count)
     });
     let problems = table.problems.iter().map(|problem| plain(problem));
@@ -128,7 +129,7 @@ fn class(table: &Table<'_>, grading: &Grading) -> Vec<String> {
         .chain(problems)
         .chain(["total".into()])
         .collect();
-    let mut blocks: Vec<String> = vec![
+    let mut blocks = vec![
         format!("### Grades{part}\n\n{}\n\n", statistics(table)),
         header(&heading),
     ];
@@ -139,7 +140,7 @@ fn class(table: &Table<'_>, grading: &Grading) -> Vec<String> {
         _ => cell.map(marked).unwrap_or_default(),
     };
     for (rank, one) in table.ranked() {
-        let total: String = if one.has_judge_error() {
+        let total = if one.has_judge_error() {
             "?".into()
         } else {
             format!("**{}**", points(one.total()))
@@ -153,7 +154,7 @@ fn class(table: &Table<'_>, grading: &Grading) -> Vec<String> {
 }
 
 fn solution(record: &SubmissionRecord) -> Vec<String> {
-    let title: String = format!(
+    let title = format!(
         "### {} {}: {}\n\n",
         marked(record),
         plain(&record.problem),
@@ -162,8 +163,8 @@ fn solution(record: &SubmissionRecord) -> Vec<String> {
     if record.not_run.is_some() {
         return vec![title, fenced(&evidence(record))];
     }
-    let score: String = score_of(record.score, record.max_score);
-    let mut blocks: Vec<String> = vec![
+    let score = score_of(record.score, record.max_score);
+    let mut blocks = vec![
         title,
         format!(
             "{}: {}, score {score}\n\n",
@@ -186,7 +187,7 @@ fn solution(record: &SubmissionRecord) -> Vec<String> {
     }
     blocks.push(header(&["test", "verdict", "time", "memory"]));
     blocks.extend(record.tests.iter().map(|test| {
-        let verdict: String = format!("{} {}", sign(test.verdict), test.verdict);
+        let verdict = format!("{} {}", sign(test.verdict), test.verdict);
         row(&[
             plain(&test.name),
             verdict,
@@ -198,11 +199,12 @@ fn solution(record: &SubmissionRecord) -> Vec<String> {
 }
 
 fn verified(document: &Document) -> Vec<String> {
-    let mut blocks: Vec<String> = Vec::new();
+    let mut blocks = Vec::new();
     for problem in &document.problems {
-        let (sign, outcome) = match problem.passed {
-            true => ("✅", "passed".into()),
-            false => ("❌", count(problem.faults.len() as u64, "fault")),
+        let (sign, outcome) = if problem.passed {
+            ("✅", "passed".into())
+        } else {
+            ("❌", count(problem.faults.len() as u64, "fault"))
         };
         blocks.push(format!(
             "\n### {sign} {}: {outcome}\n\n",
@@ -224,18 +226,18 @@ fn verified(document: &Document) -> Vec<String> {
             )
         }));
         blocks.extend(records().map(|record| {
-            let slowest: f64 = record
+            let slowest = record
                 .tests
                 .iter()
                 .map(|test| test.cpu_ms)
                 .fold(0.0, f64::max);
-            let peak: u64 = record
+            let peak = record
                 .tests
                 .iter()
                 .map(|test| test.memory_kib)
                 .max()
                 .unwrap_or(0);
-            let meant: &str = match record.verdict {
+            let meant = match record.verdict {
                 Verdict::Skipped => "not run",
                 _ if record.faults.is_empty() => "✅ yes",
                 _ => "❌ no",
@@ -302,11 +304,11 @@ fn plain(text: &str) -> String {
 
 /// In a fence that is longer than any in the text.
 fn fenced(text: &str) -> String {
-    let longest: usize = text
+    let longest = text
         .split(|sign| sign != '`')
         .map(str::len)
         .max()
         .unwrap_or(0);
-    let fence: String = "`".repeat(longest.max(2) + 1);
+    let fence = "`".repeat(longest.max(2) + 1);
     format!("{fence}text\n{text}\n{fence}\n\n")
 }

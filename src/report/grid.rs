@@ -15,14 +15,14 @@ const FEWEST_COLUMNS: usize = 10;
 
 /// The problem, its size and its limits, in one line.
 pub(crate) fn title(problem: &Problem, sandbox: impl Display, width: usize) -> String {
-    let name: String = problem.title.as_ref().map_or(String::new(), |title| {
+    let name = problem.title.as_ref().map_or(String::new(), |title| {
         format!(" ({})", escape(title.as_bytes()))
     });
     let (id, limits) = (
         paint(STRONG, escape(problem.id.as_bytes())),
         problem.rules.limits,
     );
-    let tests: String = count(problem.tests.len() as u64, "test");
+    let tests = count(problem.tests.len() as u64, "test");
     wrap(
         &format!(
             "{id}{name}: {tests}, {}, {}, sandbox {sandbox}",
@@ -43,8 +43,8 @@ struct Columns {
 
 impl Columns {
     fn new(tests: usize, room: usize) -> Self {
-        let tests_in_each: usize = tests.div_ceil(room).max(1);
-        let roomy: usize = tests.to_string().len() + 1;
+        let tests_in_each = tests.div_ceil(room).max(1);
+        let roomy = tests.to_string().len() + 1;
         Self {
             tests_in_each,
             width: if tests * roomy <= room { roomy } else { 1 },
@@ -53,7 +53,7 @@ impl Columns {
     }
 
     fn numbers(&self) -> String {
-        let step: usize = if self.width == 1 { FEWEST_COLUMNS } else { 1 };
+        let step = if self.width == 1 { FEWEST_COLUMNS } else { 1 };
         let label = |column: usize| {
             pad(
                 &(column * self.tests_in_each + 1).to_string(),
@@ -65,7 +65,7 @@ impl Columns {
 
     fn cells(&self, tests: &[TestResult]) -> String {
         let cell = |tests: &[TestResult]| {
-            let verdict: Verdict = tests
+            let verdict = tests
                 .iter()
                 .find(|test| test.verdict.is_failure())
                 .unwrap_or(&tests[0])
@@ -94,19 +94,22 @@ pub(crate) fn grid(
     if tried.is_empty() {
         return String::new();
     }
-    let has_scores: bool = tried.iter().any(|one| !one.judgement.groups.is_empty());
-    let figures = |time: &str, memory: &str, score: &str| match has_scores {
-        true => format!("{time:>8} {memory:>9} {score:>6}"),
-        false => format!("{time:>8} {memory:>9}"),
+    let has_scores = tried.iter().any(|one| !one.judgement.groups.is_empty());
+    let figures = |time: &str, memory: &str, score: &str| {
+        if has_scores {
+            format!("{time:>8} {memory:>9} {score:>6}")
+        } else {
+            format!("{time:>8} {memory:>9}")
+        }
     };
-    let fixed: usize = figures("", "", "").len() + 14;
+    let fixed = figures("", "", "").len() + 14;
     let name = |one: &Tried<'_>| escape(one.judgement.name.as_bytes());
-    let longest: usize = tried
+    let longest = tried
         .iter()
         .map(|one| width_of(&name(one)))
         .max()
         .unwrap_or(0);
-    let name_width: usize = longest
+    let name_width = longest
         .min(width.saturating_sub(fixed + problem.tests.len().min(2 * FEWEST_COLUMNS)))
         .max(12);
     let columns = Columns::new(
@@ -114,7 +117,7 @@ pub(crate) fn grid(
         width.saturating_sub(fixed + name_width).max(FEWEST_COLUMNS),
     );
     let row = |status: &str, name: &str, verdict: &str, figures: &str, cells: &str| {
-        let line: String = format!(
+        let line = format!(
             "{} {}  {} {figures}  {cells}",
             pad(status, 4),
             pad(&clip_start(name, name_width), name_width),
@@ -126,14 +129,14 @@ pub(crate) fn grid(
         ) + "\n"
     };
 
-    let header: String = row(
+    let header = row(
         "",
         "solution",
         "got",
         &figures("time", "memory", "score"),
         &columns.numbers(),
     );
-    let mut text: String = format!("\n{}\n", paint(FAINT, header.trim_end()));
+    let mut text = format!("\n{}\n", paint(FAINT, header.trim_end()));
     for (index, one) in tried.iter().enumerate() {
         let is_fault = |finding: &Finding| finding.culprit() == Some(index);
         let (status, verdict) = match () {

@@ -17,7 +17,7 @@ const MOST_SHOWN: usize = 20;
 
 /// `FILE:LINE:COLUMN: why`, which editors can follow, and the line with its fault marked.
 pub(super) fn invalid(file: &str, objection: &Objection, width: usize) -> Remark {
-    let text: String = match objection {
+    let text = match objection {
         Objection::Format { invalid, .. } => {
             let (line, column) = (invalid.line, invalid.column);
             format!("{file}:{line}:{column}: {}", invalid.message)
@@ -42,12 +42,12 @@ fn marked_line(objection: &Objection, width: usize) -> String {
     if before.is_empty() && after.is_empty() {
         return String::new();
     }
-    let gutter: String = format!("  {} | ", invalid.line);
-    let room: usize = width.saturating_sub(gutter.len()).max(20);
-    let before: String = clip_start(&escape(before), room / 2);
-    let word: &[u8] = after.split(|&byte| byte == b' ').next().unwrap_or_default();
-    let left: usize = room - width_of(&before).min(room);
-    let marks: String = "^".repeat(width_of(&escape(word)).clamp(1, left.max(1)));
+    let gutter = format!("  {} | ", invalid.line);
+    let room = width.saturating_sub(gutter.len()).max(20);
+    let before = clip_start(&escape(before), room / 2);
+    let word = after.split(|&byte| byte == b' ').next().unwrap_or_default();
+    let left = room - width_of(&before).min(room);
+    let marks = "^".repeat(width_of(&escape(word)).clamp(1, left.max(1)));
     format!(
         "{}{before}{}\n{}{}\n",
         paint(FAINT, &gutter),
@@ -62,18 +62,19 @@ pub(crate) fn validated(inspections: &[Inspection], width: usize) -> String {
     let faults: Vec<(&PathBuf, &Objection)> = (inspections.iter())
         .filter_map(|one| Some((&one.file, one.objection.as_ref()?)))
         .collect();
-    let total: String = count(inspections.len() as u64, "input");
+    let total = count(inspections.len() as u64, "input");
     if faults.is_empty() {
         return format!("{}  {total}\n", paint(GOOD, "valid"));
     }
     let mut text = String::new();
     for (file, objection) in faults.iter().take(MOST_SHOWN) {
-        let remark: Remark = invalid(&file.to_string_lossy(), objection, width);
+        let remark = invalid(&file.to_string_lossy(), objection, width);
         text += &format!("{}\n{}\n", escape_lines(&remark.text), remark.evidence);
     }
-    let rest: String = match faults.len() > MOST_SHOWN {
-        true => format!("; the first {MOST_SHOWN} are shown, and --json lists all"),
-        false => String::new(),
+    let rest = if faults.len() > MOST_SHOWN {
+        format!("; the first {MOST_SHOWN} are shown, and --json lists all")
+    } else {
+        String::new()
     };
     let (word, faulty) = (paint(BAD, "INVALID"), number(faults.len() as u64));
     text + &format!("{word}  {faulty} of {total}{rest}\n")
@@ -148,11 +149,12 @@ pub(crate) fn refusal(refusal: &Refusal, width: usize) -> (String, String) {
                 uses_i64d: false,
                 width,
             };
-            let sentence: String = match solution == reference {
-                true => format!("the reference {reference} gets {verdict} on {subject}"),
-                false => format!(
+            let sentence = if solution == reference {
+                format!("the reference {reference} gets {verdict} on {subject}")
+            } else {
+                format!(
                     "{solution} gets {verdict} on {subject}, whose answer is from {reference}; one of the two is wrong"
-                ),
+                )
             };
             (sentence, failed_test(result, scene, None) + "\n")
         }
@@ -207,12 +209,12 @@ pub(crate) fn generated(problem: &str, generated: &Generated, mode: Mode) -> Str
     };
     let mut text: String = changed.iter().take(MOST_SHOWN).map(line).collect();
     if changed.len() > MOST_SHOWN {
-        let rest: String = number((changed.len() - MOST_SHOWN) as u64);
+        let rest = number((changed.len() - MOST_SHOWN) as u64);
         text += &format!("and {rest} more, which --json lists\n");
     }
-    let problem: String = escape(problem.as_bytes());
-    let total: String = count(generated.tests.len() as u64, "generated test");
-    let some: String = format!("{} of {total}", number(changed.len() as u64));
+    let problem = escape(problem.as_bytes());
+    let total = count(generated.tests.len() as u64, "generated test");
+    let some = format!("{} of {total}", number(changed.len() as u64));
     text + &match mode {
         _ if changed.is_empty() => format!("{}  {problem}: {total}\n", paint(GOOD, "current")),
         Mode::Write => format!("{}  {problem}: {some}\n", paint(GOOD, "updated")),

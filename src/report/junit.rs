@@ -49,29 +49,30 @@ impl State {
 }
 
 pub(crate) fn render(document: &Document) -> Vec<u8> {
-    let mut suites: Vec<Suite> = match document.problems.is_empty() {
-        true => document.submissions.iter().map(submission).collect(),
-        false => (document.problems.iter())
+    let mut suites: Vec<_> = if document.problems.is_empty() {
+        document.submissions.iter().map(submission).collect()
+    } else {
+        (document.problems.iter())
             .map(|problem| verified(problem, document))
-            .collect(),
+            .collect()
     };
     // GitLab shows only one of two cases of the same name, as those of `a.b` and `a_b` would be.
     let mut uses: HashMap<String, u32> = HashMap::new();
     for suite in &mut suites {
-        let count: &mut u32 = uses.entry(suite.name.clone()).or_default();
+        let count = uses.entry(suite.name.clone()).or_default();
         *count += 1;
         if *count > 1 {
             suite.name += &format!("~{count}");
         }
     }
-    let mut xml: Vec<u8> = Vec::new();
+    let mut xml = Vec::new();
     write(&suites, &mut Writer::new_with_indent(&mut xml, ' ', 2)).expect("memory can be written");
     xml.push(b'\n');
     xml
 }
 
 fn submission(record: &SubmissionRecord) -> Suite {
-    let cases: Vec<Case> = match record.not_run {
+    let cases = match record.not_run {
         None => record.tests.iter().map(test).collect(),
         Some(_) => vec![Case {
             name: "submission".into(),
@@ -87,12 +88,12 @@ fn submission(record: &SubmissionRecord) -> Suite {
         }],
     };
     // Jenkins takes what precedes the last dot for a package, and lists the rest under it.
-    let name: String = format!("{}.{}", record.problem, record.owner().replace('.', "_"));
+    let name = format!("{}.{}", record.problem, record.owner().replace('.', "_"));
     Suite { name, cases }
 }
 
 fn test(test: &TestRecord) -> Case {
-    let words: &str = test.verdict.in_words();
+    let words = test.verdict.in_words();
     Case {
         name: test.name.clone(),
         seconds: test.cpu_ms / 1000.0,
@@ -144,7 +145,7 @@ fn verified(problem: &ProblemRecord, document: &Document) -> Suite {
         .cloned())
     .collect();
     let solution = |record: &SubmissionRecord| {
-        let mut case: Case = case(&record.name, &record.faults, evidence(record));
+        let mut case = case(&record.name, &record.faults, evidence(record));
         case.seconds = record.tests.iter().map(|test| test.cpu_ms).sum::<f64>() / 1000.0;
         if record.has_judge_error() {
             case.state = State::Error;
@@ -216,7 +217,7 @@ fn write_case(case: &Case, class: &str, writer: &mut Writer<&mut Vec<u8>>) -> io
         ("name", &line(&case.name)),
         ("time", &format!("{:.3}", case.seconds)),
     ]);
-    let tag: &str = match case.state {
+    let tag = match case.state {
         State::Passed => return element.write_empty().map(drop),
         State::Failure => "failure",
         State::Error => "error",

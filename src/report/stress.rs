@@ -12,7 +12,7 @@ use super::text::{count, escape, escape_lines, number, wrap};
 use super::verdicts::badge;
 use crate::author::{Counterexample, Ending, Origin, Reduced, Search, Shrunk, Stress};
 use crate::files::Size;
-use crate::judge::{Cause, TestResult};
+use crate::judge::Cause;
 use crate::problem::Verdict;
 use crate::results::{FORMAT, MismatchRecord};
 
@@ -34,28 +34,29 @@ pub(crate) fn title(
     if stress.supply.uses_format() {
         sources.insert(0, "the input format");
     }
-    let text: String = format!(
+    let text = format!(
         "{solution} against {}, on inputs from {}, seed {}",
         opponent.unwrap_or("the interactor"),
         sources.join(" and "),
         stress.seed
     );
-    let problem: String = paint(STRONG, escape(problem.as_bytes()));
+    let problem = paint(STRONG, escape(problem.as_bytes()));
     wrap(&format!("{problem}: {}", escape(text.as_bytes())), 0, width)
 }
 
 /// The last line of a search that found nothing.
 pub(crate) fn nothing_found(search: &Search) -> String {
-    let rounds: String = count(search.rounds, "round");
-    match search.was_interrupted {
-        true => format!("\nstopped: no failure in {rounds}\n"),
-        false => format!("\n{}  no failure in {rounds}\n", badge(Verdict::Accepted)),
+    let rounds = count(search.rounds, "round");
+    if search.was_interrupted {
+        format!("\nstopped: no failure in {rounds}\n")
+    } else {
+        format!("\n{}  no failure in {rounds}\n", badge(Verdict::Accepted))
     }
 }
 
 /// Said before shrinking starts, which may take a while.
 pub(crate) fn found(verdict: Verdict, round: u64, origin: &Origin, width: usize) -> String {
-    let origin: String = escape(origin.to_string().as_bytes());
+    let origin = escape(origin.to_string().as_bytes());
     let text = format!(
         "{}  in round {}, from {origin}",
         badge(verdict),
@@ -91,8 +92,8 @@ pub(crate) fn counterexample(reduced: &Reduced, again: Option<&str>, width: usiz
         result,
         ..
     } = &shrunk.best;
-    let width: usize = scene.width.max(20);
-    let mut result: TestResult = result.clone();
+    let width = scene.width.max(20);
+    let mut result = result.clone();
     if let Some(detail) = &mut result.detail {
         detail.input = None;
         detail
@@ -101,16 +102,17 @@ pub(crate) fn counterexample(reduced: &Reduced, again: Option<&str>, width: usiz
     }
     let shown = excerpt("input", input, Keep::First(INPUT_LINES), width - 2);
     // A mismatch shows the answer itself.
-    let is_checked: bool = (result.detail.as_ref())
+    let is_checked = (result.detail.as_ref())
         .is_some_and(|detail| matches!(detail.cause, Cause::Rejected { .. }));
-    let answer: Vec<String> = match is_checked && !expected.is_empty() {
-        true => excerpt(
+    let answer = if is_checked && !expected.is_empty() {
+        excerpt(
             "one right answer",
             expected,
             Keep::First(ANSWER_LINES),
             width - 2,
-        ),
-        false => Vec::new(),
+        )
+    } else {
+        Vec::new()
     };
     let mut footnotes = String::from_iter(again.map(|line| footnote("again", line)));
     let file = reduced.file.as_ref().map(|file| file.display().to_string());
@@ -142,11 +144,12 @@ fn progress(shrunk: &Shrunk) -> String {
     let size = |(lines, bytes): (usize, usize)| {
         format!("{} ({})", count(lines as u64, "line"), Size(bytes as u64))
     };
-    let now: (usize, usize) = (lines(&shrunk.best.input), shrunk.best.input.len());
+    let now = (lines(&shrunk.best.input), shrunk.best.input.len());
     let (from, to, runs) = (size(shrunk.original), size(now), count(shrunk.runs, "run"));
-    let done: String = match shrunk.is_smaller {
-        true => format!("shrunk from {from} to {to} in {runs}"),
-        false => format!("{from}, not shrunk"),
+    let done = if shrunk.is_smaller {
+        format!("shrunk from {from} to {to} in {runs}")
+    } else {
+        format!("{from}, not shrunk")
     };
     match &shrunk.ending {
         Ending::Finished if shrunk.is_smaller => done,
@@ -162,7 +165,7 @@ fn progress(shrunk: &Shrunk) -> String {
 
 /// A line such as "again: grader ...". It is never wrapped, so that it can be copied.
 fn footnote(label: &str, text: &str) -> String {
-    let label: String = paint(FAINT, format_args!("{label}:"));
+    let label = paint(FAINT, format_args!("{label}:"));
     format!("  {label} {}\n", escape(text.as_bytes()))
 }
 

@@ -48,14 +48,14 @@ pub(crate) struct TestList {
 
 impl TestList {
     pub fn new(problem: &Problem, width: usize) -> Self {
-        let lists_all: bool = problem.tests.len() <= MOST_LISTED;
+        let lists_all = problem.tests.len() <= MOST_LISTED;
         let longest = problem
             .tests
             .iter()
             .take(MOST_LISTED * 10)
             .map(|test| width_of(&escape(test.name.as_bytes())))
             .max();
-        let name_width: usize = longest
+        let name_width = longest
             .unwrap_or(0)
             .min(width.saturating_sub(FIXED_COLUMNS).max(8));
         Self {
@@ -69,16 +69,16 @@ impl TestList {
     /// Empty for a test that is not listed.
     pub fn line(&mut self, test: &TestResult) -> String {
         self.failures += usize::from(test.verdict.is_failure());
-        let is_listed: bool =
+        let is_listed =
             self.lists_all || test.verdict.is_failure() && self.failures <= MOST_LISTED_FAILURES;
         if !is_listed {
             return String::new();
         }
-        let name: String = pad(
+        let name = pad(
             &clip_start(&escape(test.name.as_bytes()), self.name_width),
             self.name_width,
         );
-        let mut line: String = format!("{} {name}", pad(&badge(test.verdict), 4));
+        let mut line = format!("{} {name}", pad(&badge(test.verdict), 4));
         if test.verdict != Verdict::Skipped {
             line += &format!(
                 " {:>8} {:>9}",
@@ -96,25 +96,25 @@ impl TestList {
 
 /// A failed test under its heading. `again` is the command that runs it once more.
 pub(crate) fn failed_test(test: &TestResult, scene: Scene, again: Option<&str>) -> String {
-    let name: String = clip_start(
+    let name = clip_start(
         &escape(test.name.as_bytes()),
         scene.width.saturating_sub(FIXED_COLUMNS + 2).max(8),
     );
-    let heading: String = format!(
+    let heading = format!(
         "{}  {name}    {}   {}",
         badge(test.verdict),
         Time(test.usage.cpu),
         Size(test.usage.memory)
     );
     // A command is never wrapped, so that it can be copied.
-    let again: String = again.map_or(String::new(), |command| {
+    let again = again.map_or(String::new(), |command| {
         format!(
             "  {} {}\n",
             paint(FAINT, "again:"),
             escape(command.as_bytes())
         )
     });
-    let gap: &str = if again.is_empty() { "" } else { "\n" };
+    let gap = if again.is_empty() { "" } else { "\n" };
     format!(
         "{}\n\n{}{gap}{again}",
         clip(&heading, scene.width.max(8)),
@@ -126,7 +126,7 @@ pub(crate) fn failed_test(test: &TestResult, scene: Scene, again: Option<&str>) 
 pub(crate) fn obstacle(not_run: &NotRun, width: usize) -> String {
     match not_run {
         NotRun::Refused(words) => {
-            let words: String = words.replace('\t', "  ");
+            let words = words.replace('\t', "  ");
             // The terminal wraps a compiler's long lines, whose ends hold the error.
             indented([excerpt(
                 "it does not compile",
@@ -160,20 +160,20 @@ pub(crate) fn conclusion(
     hint: Option<&str>,
     again: impl Fn(&TestResult) -> Option<String>,
 ) -> String {
-    let hint: String = hint.map_or(String::new(), |hint| {
-        let text: String = format!("{} {}", paint(CAUTION, "hint:"), escape(hint.as_bytes()));
+    let hint = hint.map_or(String::new(), |hint| {
+        let text = format!("{} {}", paint(CAUTION, "hint:"), escape(hint.as_bytes()));
         format!("\n{}", wrap(&text, 0, width))
     });
     if let Some(reason) = &judgement.not_run {
         return format!("\n{}{hint}", not_run(&judgement.name, reason, width));
     }
-    let scene: Scene = Scene::of(judgement, width);
-    let shown: Vec<&TestResult> = worth_reporting(judgement);
+    let scene = Scene::of(judgement, width);
+    let shown = worth_reporting(judgement);
     let mut text: String = shown
         .iter()
         .map(|test| format!("\n{}", failed_test(test, scene, again(test).as_deref())))
         .collect();
-    let rest: usize = judgement
+    let rest = judgement
         .failures()
         .filter(|test| test.detail.is_some())
         .count()
@@ -199,14 +199,14 @@ pub(crate) fn conclusion(
 /// The first failure, then the first of each other verdict, then the earliest; in test order.
 fn worth_reporting(judgement: &Judgement) -> Vec<&TestResult> {
     let mut seen: BTreeMap<Verdict, usize> = BTreeMap::new();
-    let mut ranked: Vec<(usize, usize)> = Vec::new();
+    let mut ranked = Vec::new();
     for (index, test) in judgement
         .tests
         .iter()
         .enumerate()
         .filter(|(_, test)| test.detail.is_some())
     {
-        let earlier: &mut usize = seen.entry(test.verdict).or_default();
+        let earlier = seen.entry(test.verdict).or_default();
         // A second report of a broken limit would say what the first did.
         if *earlier == 0 || !LIMIT_VERDICTS.contains(&test.verdict) {
             ranked.push((*earlier, index));
@@ -235,7 +235,7 @@ fn groups(groups: &[GroupScore], width: usize) -> String {
             width.saturating_sub(FIXED_COLUMNS).max(8),
         )
     };
-    let name_width: usize = groups
+    let name_width = groups
         .iter()
         .map(|group| width_of(&name(group)))
         .max()
@@ -257,13 +257,13 @@ fn last_lines(judgement: &Judgement) -> String {
         .tests
         .iter()
         .for_each(|test| *tally.entry(test.verdict).or_default() += 1);
-    let passed: u64 = tally.remove(&Verdict::Accepted).unwrap_or(0);
-    let total: String = count(judgement.tests.len() as u64, "test");
+    let passed = tally.remove(&Verdict::Accepted).unwrap_or(0);
+    let total = count(judgement.tests.len() as u64, "test");
     let others: Vec<String> = tally
         .iter()
         .map(|(verdict, tests)| format!("{} {verdict}", number(*tests)))
         .collect();
-    let outcome: String = match judgement.first_failure() {
+    let outcome = match judgement.first_failure() {
         Some(test) => format!(
             "{} on {}",
             judgement.verdict().in_words(),
@@ -271,7 +271,7 @@ fn last_lines(judgement: &Judgement) -> String {
         ),
         None => judgement.verdict().in_words().to_owned(),
     };
-    let others: String = if others.is_empty() {
+    let others = if others.is_empty() {
         String::new()
     } else {
         format!(" ({})", others.join(", "))

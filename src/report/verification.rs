@@ -111,12 +111,13 @@ fn of_tests(
         .enumerate()
         .filter_map(|(index, one)| {
             let (file, objection) = (one.file.to_string_lossy(), one.objection.as_ref()?);
-            Some(match is_shown(index) {
-                true => invalid(&file, objection, width),
-                false => Remark::new(
+            Some(if is_shown(index) {
+                invalid(&file, objection, width)
+            } else {
+                Remark::new(
                     Severity::Fault,
                     format!("{file} is not valid; the details of this secret test are hidden"),
-                ),
+                )
             })
         });
     let missing = (audit.missing.iter()).map(|error| warning(format!("skipped: {error}")));
@@ -128,7 +129,7 @@ fn of_tests(
         ))
     });
     let bound = |unreached: &Unreached| {
-        let end: &str = match unreached.end {
+        let end = match unreached.end {
             End::Lower => "lower",
             End::Upper => "upper",
         };
@@ -156,7 +157,7 @@ fn listed(names: &[&str]) -> String {
             format!("{} and {last}", first.join(", "))
         }
         _ => {
-            let rest: String = number((names.len() - MOST_NAMED) as u64);
+            let rest = number((names.len() - MOST_NAMED) as u64);
             format!("{} and {rest} more", names[..MOST_NAMED].join(", "))
         }
     }
@@ -165,10 +166,10 @@ fn listed(names: &[&str]) -> String {
 /// The tests that catch each solution that is meant to fail.
 fn catches(tried: &[Tried<'_>]) -> Vec<Remark> {
     let note = |one: &Tried<'_>| {
-        let tests: &[TestResult] = &one.judgement.tests;
+        let tests = &one.judgement.tests;
         let names: Vec<&str> = one.judgement.failures().map(TestResult::name).collect();
-        let ran_all: bool = tests.iter().all(|test| test.verdict != Verdict::Skipped);
-        let how_many: String = match (names.len(), ran_all) {
+        let ran_all = tests.iter().all(|test| test.verdict != Verdict::Skipped);
+        let how_many = match (names.len(), ran_all) {
             (0, _) => return None,
             (1, true) if tests.len() > 1 => "only ".into(),
             (2.., true) => format!("{}: ", count(names.len() as u64, "test")),
@@ -208,9 +209,10 @@ fn time_limit(advice: &TimeAdvice, current: Duration) -> Remark {
         let text = format!("no time limit can be suggested that leaves room: {times}");
         return Remark::new(Severity::Warning, text);
     };
-    let now: String = match limit == current {
-        true => "as it is".into(),
-        false => format!("it is {}", Time(current)),
+    let now = if limit == current {
+        "as it is".into()
+    } else {
+        format!("it is {}", Time(current))
     };
     let text = format!("suggested time limit: {} ({now}); {times}", Time(limit));
     Remark::new(Severity::Note, text)
