@@ -9,9 +9,11 @@ use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::progress::Progress;
+use crate::author::Workshop;
 use crate::judge::{Extent, Judge, Judgement};
 use crate::package::export::{self, Destination, Exported, Plan, Standing};
 use crate::problem::{Problem, Solution};
+use crate::report::inputs;
 use crate::report::style::{GOOD, paint};
 use crate::report::text::{count, escape};
 
@@ -49,11 +51,15 @@ pub(super) struct ExportArgs {
 
 pub(super) fn run(args: &ExportArgs) -> Outcome {
     let destination = Destination::new(&args.destination).map_err(Failure::usage)?;
-    let judge: Judge = args.machine.judge()?;
-    let problem: Problem = judge.open_untimed(&args.problem)?;
+    let judge = args.machine.judge()?;
+    let problem = judge.open_untimed(&args.problem)?;
+    let generated = Workshop::new(&judge, &problem, args.machine.jobs()).stale_tests()?;
+    if let Some(reason) = inputs::stale(&generated) {
+        return Err(Failure::usage(reason));
+    }
     problem.check_complete().map_err(Failure::usage)?;
     let plan = Plan::new(&problem, &judge.builder).map_err(Failure::usage)?;
-    let standings: BTreeMap<String, Standing> = standings(&judge, &problem, &plan)?;
+    let standings = standings(&judge, &problem, &plan)?;
     let Exported {
         submissions,
         notices,
@@ -62,7 +68,7 @@ pub(super) fn run(args: &ExportArgs) -> Outcome {
     }
     .map_err(Failure::usage)?;
     let all = problem.notices.iter().chain(&problem.skipped_validators);
-    all.chain(&notices).for_each(|notice| console::warn(notice));
+    (all.chain(&generated.warnings).chain(&notices)).for_each(|notice| console::warn(notice));
     console::print(&format!(
         "{}  {}, with {} and {}\n",
         paint(GOOD, "exported"),
@@ -81,10 +87,9 @@ fn standings(
     let mut unclear: Vec<&Solution> = problem.solutions.iter().collect();
     unclear.retain(|solution| export::needs_judging(plan, solution));
     let progress = Progress::new(unclear.len() * problem.tests.len(), "runs");
-    let judgements: Vec<Judgement> =
-        judge.judge_own(problem, &unclear, Extent::UntilScored, |runs| {
-            progress.advance(runs)
-        })?;
+    let judgements = judge.judge_own(problem, &unclear, Extent::UntilScored, |runs| {
+        progress.advance(runs)
+    })?;
     let standing = |judgement: Judgement| {
         let standing = Standing {
             verdict: judgement.verdict(),

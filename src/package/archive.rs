@@ -60,8 +60,8 @@ pub(super) fn unpack(archive: &Path, builder: &Builder) -> io::Result<Unpacked> 
         changed,
         builder.zip_encoding,
     );
-    let key: blake3::Hash = blake3::hash(format!("{stamp:?}").as_bytes());
-    let entry: CacheEntry = builder.cache.entry("packages", key, |draft| {
+    let key = blake3::hash(format!("{stamp:?}").as_bytes());
+    let entry = builder.cache.entry("packages", key, |draft| {
         fs::create_dir(draft.join("package"))?;
         let zip = Zip::open(archive, builder.zip_encoding)?;
         zip.check_names()?;
@@ -69,7 +69,7 @@ pub(super) fn unpack(archive: &Path, builder: &Builder) -> io::Result<Unpacked> 
         let lines = lost.iter().map(|name| format!("{}\n", name.display()));
         fs::write(draft.join(LOST_LINKS), lines.collect::<String>())
     })?;
-    let lost: String = fs::read_to_string(entry.path().join(LOST_LINKS))?;
+    let lost = fs::read_to_string(entry.path().join(LOST_LINKS))?;
     Ok(Unpacked {
         folder: entry.path().join("package").canonicalize()?,
         lost_links: lost.lines().map(str::to_owned).collect(),

@@ -22,7 +22,7 @@ const FOR_PEOPLE: [&str; 4] = [
 
 /// `path` is a problem's folder, the file that marks it, or a zip of it.
 pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Problem, LoadError> {
-    let real: PathBuf = path
+    let real = path
         .canonicalize()
         .map_err(|error| LoadError::at(path, format_args!("cannot open the problem: {error}")))?;
     if archive::is_archive(path) {
@@ -39,7 +39,7 @@ pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Problem, LoadError>
                 "this is not a problem; name the problem's folder, or a zip of it",
             ));
         }
-        let folder: Option<&Path> = path
+        let folder = path
             .parent()
             .filter(|folder| !folder.as_os_str().is_empty());
         return open(folder.unwrap_or(Path::new(".")), builder);
@@ -76,7 +76,7 @@ fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, 
             "it holds a folder of problems; unpack it, and name that folder or one problem";
         return Err(LoadError::at(path, reason));
     }
-    let mut problem: Problem = read(path, &folder, builder)?;
+    let mut problem = read(path, &folder, builder)?;
     problem.id = archive::id_of(path);
     problem.cached.push(Arc::new(entry));
     Ok(problem)
@@ -85,14 +85,14 @@ fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, 
 fn only_folder_in(folder: &Path) -> Option<PathBuf> {
     let entries = fs::read_dir(folder).ok()?.flatten();
     let mut entries = entries.filter(|entry| !is_clutter(&entry.file_name()));
-    let only: fs::DirEntry = entries.next().filter(|_| entries.next().is_none())?;
+    let only = entries.next().filter(|_| entries.next().is_none())?;
     (only.file_type().ok()?.is_dir()).then(|| only.file_name().into())
 }
 
 /// Unpacking an archive often leaves the problem as the only thing in another folder.
 fn wrapped_problem(folder: &Path) -> Option<PathBuf> {
     only_folder_in(folder).filter(|name| {
-        let inner: PathBuf = folder.join(name);
+        let inner = folder.join(name);
         is_marked(&inner) || !problem::holds_tests(folder) && problem::holds_tests(&inner)
     })
 }

@@ -41,7 +41,7 @@ impl<'a> Reading<'a> {
 
     /// A file's path from the top of the package.
     pub fn name_of(&self, file: &Path) -> String {
-        let inside: &Path = file.strip_prefix(self.root()).unwrap_or(file);
+        let inside = file.strip_prefix(self.root()).unwrap_or(file);
         inside.to_string_lossy().into_owned()
     }
 
@@ -51,7 +51,7 @@ impl<'a> Reading<'a> {
         if !path.is_symlink() {
             return Ok(path);
         }
-        let reason: &str = match path.canonicalize() {
+        let reason = match path.canonicalize() {
             Ok(real) if is_header(&real) => return Ok(path),
             Ok(real) if !real.starts_with(self.root()) => {
                 "this link leads out of the package; copy its target in"
@@ -65,7 +65,7 @@ impl<'a> Reading<'a> {
 
     /// The file at a relative path below `folder`, found as Windows would find it.
     pub fn find(&self, folder: &Path, name: &str) -> Result<Option<PathBuf>, LoadError> {
-        let mut path: PathBuf = folder.to_owned();
+        let mut path = folder.to_owned();
         for part in name.split(['/', '\\']).filter(|part| *part != ".") {
             if part.is_empty() || part == ".." {
                 let reason = format_args!("`{name}` is not a path inside the package");
@@ -106,7 +106,7 @@ impl<'a> Reading<'a> {
     }
 
     pub fn skip(&mut self, file: &Path, reason: impl Into<String>) {
-        let name: String = self.name_of(file);
+        let name = self.name_of(file);
         self.skipped.entry(reason.into()).or_default().push(name);
     }
 
@@ -115,7 +115,7 @@ impl<'a> Reading<'a> {
         let (path, languages) = (&source.path, self.builder.languages());
         let is_known = |file: &Path| languages.by_ending(file).is_some();
         let mut inside = walkdir::WalkDir::new(path).into_iter().flatten();
-        let is_taken: bool = match &source.language {
+        let is_taken = match &source.language {
             Some(name) => languages.named(name).is_ok(),
             None => inside.any(|entry| !entry.file_type().is_dir() && is_known(entry.path())),
         };
@@ -127,7 +127,7 @@ impl<'a> Reading<'a> {
 
     /// Takes it unless it cannot run here. No verdict depends on a validator.
     pub fn add_validator(&mut self, validator: Validator) {
-        let reason: String = match self.language_here(&validator.source) {
+        let reason = match self.language_here(&validator.source) {
             Err(error @ BuildError::MissingTool { .. }) => error.to_string(),
             Err(BuildError::Unusable(_)) => "it is not a program in one known language".into(),
             _ => return self.problem.validators.push(validator),
@@ -141,7 +141,7 @@ impl<'a> Reading<'a> {
     }
 
     fn language_here(&self, source: &SourcePath) -> Result<String, BuildError> {
-        let id: String = self.builder.gather(source)?.language;
+        let id = self.builder.gather(source)?.language;
         let language = self.builder.languages().named(&id);
         (self.builder).tool_paths(language.map_err(BuildError::Unusable)?)?;
         Ok(id)
@@ -162,7 +162,7 @@ impl<'a> Reading<'a> {
 
     pub fn finish(mut self) -> Problem {
         for (reason, names) in self.skipped {
-            let mut list: String = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
+            let mut list = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
             if names.len() > MOST_NAMES_LISTED {
                 list += &format!(" and {} more", names.len() - MOST_NAMES_LISTED);
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs;
-use std::io;
+use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -36,7 +36,15 @@ impl Toolchains {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let look = || {
             let found: PathBuf = std::path::absolute(which::which(name).ok()?).ok()?;
-            match locate.map(|arguments| behind_shim(&found, arguments, cache)) {
+            let located = match locate {
+                Some(arguments) => Some(behind_shim(&found, arguments, cache)),
+                None => {
+                    manager_of(&found).map(|it| behind_shim(&it, &format!("which {name}"), cache))
+                }
+            };
+            match located {
+                // The manager has nothing of this name in the version that is selected.
+                Some(Located::Unknown) if locate.is_none() => None,
                 Some(Located::At(path)) => Some(Tool::at(path)),
                 Some(Located::Nowhere) => None,
                 Some(Located::Unknown) | None => Some(Tool::at(found)),
@@ -62,12 +70,32 @@ impl Tool {
                 .unwrap_or(file)
                 .to_owned()
         };
+        let files = [path.clone(), real.clone()].into_iter();
         Self {
-            shown: vec![installation(&path), installation(&real)],
+            shown: (files.chain(interpreter_of(&real)))
+                .map(|it| installation(&it))
+                .collect(),
             stamp: format!("{} {}", path.display(), stamp(&real)),
             path,
         }
     }
+}
+
+/// For a shim such as `~/.pyenv/shims/pyctd`, the `pyenv` that knows what it runs.
+fn manager_of(tool: &Path) -> Option<PathBuf> {
+    let root = tool.parent().filter(|it| it.ends_with("shims"))?.parent()?;
+    let name = root.file_name()?.to_str()?.trim_start_matches('.');
+    which::which(root.join("bin").join(name))
+        .or_else(|_| which::which(name))
+        .ok()
+}
+
+/// The real program on a script's `#!` line. That of a Python environment lies outside it.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let mut line = String::new();
+    let start = fs::File::open(script).ok()?.take(4096);
+    BufReader::new(start).read_line(&mut line).ok()?;
+    fs::canonicalize(line.strip_prefix("#!")?.split_whitespace().next()?).ok()
 }
 
 /// Changes when the file does.

@@ -243,3 +243,44 @@ fn a_checkers_partial_scores_come_out_the_same_after_export() {
         }
     }
 }
+
+#[test]
+fn tests_that_no_longer_match_their_recipes_are_not_exported() {
+    let work = Workspace::new();
+    let recipe = "[generate]\none = { generator = 'gen.sh 1' }\n";
+    work.write("p/gen.sh", "echo $1 2")
+        .write("p/solutions/accepted/sum.sh", SUM_IN_SHELL)
+        .write("p/problem.toml", recipe);
+    work.run(&["gen", "-p", "p"]).exits(0);
+    export(&work, "p", "fresh").exits(0);
+    for changed in [
+        recipe.replace("sh 1", "sh 5"),
+        format!("{recipe}two = {{ generator = 'gen.sh 2' }}\n"),
+    ] {
+        work.write("p/problem.toml", changed);
+        export(&work, "p", "old")
+            .exits(2)
+            .says("`grader gen` updates them");
+        assert!(!work.path("old").exists());
+    }
+}
+
+#[test]
+#[ignore = "needs problemtools, with pandoc, LuaLaTeX and PyPy"]
+fn problemtools_gives_an_export_the_same_partial_scores() {
+    let replies = [
+        "echo points 500 >&2; exit 7",
+        "echo 'partially correct (25)' >&2; exit 25",
+    ];
+    for (scoring, score) in [("sum", "AC (25)"), ("all-or-nothing", "AC (0)")] {
+        let work = partly_scored("", scoring, replies);
+        work.write("p/solutions/accepted/a.c", "int main(void) {}");
+        export(&work, "p", "q").exits(0);
+        let output = Command::new("verifyproblem")
+            .args(["-p", "submissions", "--"])
+            .arg(work.path("q"))
+            .output();
+        let said = String::from_utf8_lossy(&output.unwrap().stdout).into_owned();
+        assert!(said.contains(score), "{said}");
+    }
+}

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
+use tempfile::{TempDir, TempPath};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::files::ending;
@@ -26,7 +26,7 @@ pub(super) struct Draft<'a> {
 
 impl Destination {
     pub fn new(path: &Path) -> Result<Self, LoadError> {
-        let is_zip: bool = ["zip", "kpp"].contains(&ending(path).to_lowercase().as_str());
+        let is_zip = ["zip", "kpp"].contains(&ending(path).to_lowercase().as_str());
         let is_empty = || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none());
         if path.symlink_metadata().is_ok() && (is_zip || !is_empty()) {
             let reason = "this exists already; remove it, or name a new or empty folder";
@@ -44,7 +44,7 @@ impl Destination {
 
     /// The name by which other judges will know the problem.
     pub(super) fn short_name(&self) -> String {
-        let real: PathBuf = self.real().unwrap_or_default();
+        let real = self.real().unwrap_or_default();
         let name = if self.is_zip {
             real.file_stem()
         } else {
@@ -62,7 +62,7 @@ impl Destination {
 
     pub(super) fn draft(&self) -> Result<Draft<'_>, LoadError> {
         let holder = self.real().and_then(|real| {
-            let above: &Path = real.parent().unwrap_or(&real);
+            let above = real.parent().unwrap_or(&real);
             fs::create_dir_all(above)?;
             tempfile::Builder::new()
                 .prefix(".grader-")
@@ -86,7 +86,7 @@ impl Draft<'_> {
         name: &str,
         make: impl FnOnce(&Path) -> io::Result<()>,
     ) -> Result<(), LoadError> {
-        let path: PathBuf = self.top().join(name);
+        let path = self.top().join(name);
         let made = fs::create_dir_all(path.with_file_name("")).and_then(|()| make(&path));
         made.map_err(|error| self.destination.cannot(error))
     }
@@ -108,18 +108,20 @@ impl Draft<'_> {
 
     /// Both are paths from the top of the package.
     pub fn link(&self, name: &str, target: &str) -> Result<(), LoadError> {
-        let up: String = "../".repeat(name.matches('/').count());
+        let up = "../".repeat(name.matches('/').count());
         self.make(name, |path| std::os::unix::fs::symlink(up + target, path))
     }
 
     /// Returns the notices.
     pub fn publish(self) -> Result<Vec<String>, LoadError> {
-        let destination: &Destination = self.destination;
-        let whole: io::Result<PathBuf> = match destination.is_zip {
-            true => self.zipped(),
-            false => Ok(self.top()),
-        };
-        let moved = whole.and_then(|whole| fs::rename(whole, destination.real()?));
+        let destination = self.destination;
+        // Neither way replaces what appeared there during the export.
+        let moved = destination.real().and_then(|real| {
+            if !destination.is_zip {
+                return fs::rename(self.top(), real);
+            }
+            Ok(TempPath::try_from_path(self.zipped()?)?.persist_noclobber(real)?)
+        });
         moved.map_err(|error| destination.cannot(error))?;
         Ok(self.notices)
     }
@@ -131,10 +133,10 @@ impl Draft<'_> {
             .follow_links(true)
             .sort_by_file_name()
         {
-            let entry: walkdir::DirEntry = entry?;
+            let entry = entry?;
             if entry.file_type().is_file() {
-                let name: &Path = entry.path().strip_prefix(&top).map_err(io::Error::other)?;
-                let mode: u32 = fs::metadata(entry.path())?.permissions().mode();
+                let name = entry.path().strip_prefix(&top).map_err(io::Error::other)?;
+                let mode = fs::metadata(entry.path())?.permissions().mode();
                 let options = SimpleFileOptions::default().unix_permissions(mode);
                 zip.start_file(name.to_string_lossy(), options)?;
                 io::copy(&mut File::open(entry.path())?, &mut zip)?;

@@ -42,7 +42,7 @@ pub(crate) fn to_kattis(
             "[limits.{language}] is left out: the format has one set of limits for all languages"
         ));
     }
-    let name: String = destination.short_name();
+    let name = destination.short_name();
     if !name
         .bytes()
         .all(|sign| sign.is_ascii_lowercase() || sign.is_ascii_digit())
@@ -60,7 +60,7 @@ pub(crate) fn to_kattis(
 fn description(plan: &Plan<'_>) -> String {
     let problem = plan.problem;
     let (rules, limits) = (&problem.rules, problem.rules.limits);
-    let title: &str = problem.title.as_deref().unwrap_or(&problem.id);
+    let title = problem.title.as_deref().unwrap_or(&problem.id);
     let kinds = [
         ("scoring", plan.is_scored),
         ("pass-fail", !plan.is_scored),
@@ -68,8 +68,8 @@ fn description(plan: &Plan<'_>) -> String {
         ("multi-pass", rules.further_passes > 0),
     ];
     let kinds: Vec<&str> = kinds.iter().filter(|it| it.1).map(|it| it.0).collect();
-    let seconds: f64 = limits.time.as_secs_f64();
-    let mut lines: Vec<String> = vec![
+    let seconds = limits.time.as_secs_f64();
+    let mut lines = vec![
         format!("problem_format_version: {VERSION}"),
         format!("type: [{}]", kinds.join(", ")),
         format!("name: {}", quoted(title)),

@@ -164,17 +164,17 @@ pub(super) fn write_input_validators(
         draft.write("input_validators/format.py", shape.to_validator_source())?;
     }
     for (number, validator) in (1..).zip(&problem.validators) {
-        let bundle: Bundle = (builder.gather(&validator.source))
+        let bundle = (builder.gather(&validator.source))
             .map_err(|error| LoadError::at(&problem.path, error))?;
         let Some(Commands { build, run }) = commands(&bundle, "source") else {
-            let name: &str = &validator.name;
+            let name = &validator.name;
             let notice = format!("{name} is left out: it is not in C, C++, Python or shell");
             draft.notices.push(notice);
             continue;
         };
-        let stem: &str = validator.name.split('.').next().unwrap_or_default();
-        let folder: String = format!("input_validators/{number}-{}", legal(stem));
-        let run: String = format!(
+        let stem = validator.name.split('.').next().unwrap_or_default();
+        let folder = format!("input_validators/{number}-{}", legal(stem));
+        let run = format!(
             "#!/bin/sh\nhere=$(dirname \"$0\")\n{run}{} \"$@\"\n\
              case $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac\n",
             words(&validator.args)

@@ -16,7 +16,7 @@ pub(super) fn write(draft: &mut Draft<'_>, problem: &Problem) -> Result<(), Load
         draft.notices.push(notice);
         return draft.write(STATEMENT, "This problem has no statement yet.\n");
     };
-    let bytes: Vec<u8> =
+    let bytes =
         read_clean(&file, LARGEST).map_err(|error| LoadError::at(&problem.shown(&file), error))?;
     let (statement, solution) = divide(&String::from_utf8_lossy(&bytes));
     if statement.contains("![") {
@@ -33,35 +33,35 @@ pub(super) fn write(draft: &mut Draft<'_>, problem: &Problem) -> Result<(), Load
 fn divide(text: &str) -> (String, String) {
     let (mut statement, mut solution) = (String::new(), String::new());
     // The level of the heading that opened such a section.
-    let (mut sample, mut method): (Option<usize>, Option<usize>) = (None, None);
-    let mut is_fenced: bool = false;
+    let (mut sample, mut method) = (None, None);
+    let mut is_fenced = false;
     for (index, line) in text.trim_start().lines().enumerate() {
-        let is_fence: bool = line.starts_with("```");
+        let is_fence = line.starts_with("```");
         is_fenced ^= is_fence;
-        let words: &str = line.trim_start_matches('#');
-        let level: usize = line.len() - words.len();
-        let is_heading: bool = level > 0 && words.starts_with(' ') && !is_fenced;
-        let is_title: bool = is_heading && level == 1 && index == 0;
+        let words = line.trim_start_matches('#');
+        let level = line.len() - words.len();
+        let is_heading = level > 0 && words.starts_with(' ') && !is_fenced;
+        let is_title = is_heading && level == 1 && index == 0;
         if is_heading && !is_title {
-            let words: String = words.trim().to_lowercase();
+            let words = words.trim().to_lowercase();
             for (open, starts) in [
                 (&mut sample, &SAMPLE_HEADINGS[..]),
                 (&mut method, &SOLUTION_HEADINGS),
             ] {
-                let opens: bool = starts.iter().any(|start| words.starts_with(start));
+                let opens = starts.iter().any(|start| words.starts_with(start));
                 *open = open
                     .filter(|above| *above < level)
                     .or(opens.then_some(level));
             }
         }
         let (is_sample, is_solution) = (sample.is_some() && method.is_none(), method.is_some());
-        let part: &mut String = if is_solution {
+        let part = if is_solution {
             &mut solution
         } else {
             &mut statement
         };
-        let is_gap: bool = part.is_empty() || part.ends_with("\n\n") && !is_fenced;
-        let is_sample_data: bool = is_sample && (is_fence || is_fenced || is_heading);
+        let is_gap = part.is_empty() || part.ends_with("\n\n") && !is_fenced;
+        let is_sample_data = is_sample && (is_fence || is_fenced || is_heading);
         if !(is_title || is_sample_data || is_gap && line.is_empty()) {
             *part += line;
             part.push('\n');

@@ -8,7 +8,7 @@ use super::programs::write_bundle;
 use crate::files::{MIB, read_limited};
 use crate::package::reading::file_name;
 use crate::problem::{Expectation, LoadError, Problem, Solution, Verdict};
-use crate::program::{Applies, Builder, Bundle};
+use crate::program::{Applies, Builder};
 
 const LARGEST_INCLUDE: u64 = 512 * MIB;
 
@@ -47,7 +47,7 @@ pub(crate) fn needs_judging(plan: &Plan<'_>, solution: &Solution) -> bool {
 }
 
 fn earned_folder(plan: &Plan<'_>, standing: &Standing) -> Option<&'static str> {
-    let is_partial: bool = standing.score > 0.0 && Some(standing.score) != standing.max_score;
+    let is_partial = standing.score > 0.0 && Some(standing.score) != standing.max_score;
     match standing.verdict {
         _ if plan.is_scored && is_partial => Some("partially_accepted"),
         // Among the accepted it would set the time limit.
@@ -62,7 +62,7 @@ pub(super) fn write(
     plan: &Plan<'_>,
     standings: &BTreeMap<String, Standing>,
 ) -> Result<usize, LoadError> {
-    let mut count: usize = 0;
+    let mut count = 0;
     for solution in &plan.problem.solutions {
         let earned = || earned_folder(plan, standings.get(&solution.name)?);
         let folder = plain_folder(plan, solution).or_else(earned);
@@ -71,7 +71,7 @@ pub(super) fn write(
             .builder
             .gather(&solution.source)
             .map_err(|it| it.to_string());
-        let (folder, bundle): (&str, Bundle) = match folder.and_then(|it| Ok((it, bundle?))) {
+        let (folder, bundle) = match folder.and_then(|it| Ok((it, bundle?))) {
             Ok(both) => both,
             Err(reason) => {
                 draft
@@ -80,21 +80,22 @@ pub(super) fn write(
                 continue;
             }
         };
-        let is_file: bool = bundle.files.len() == 1 && solution.source.path.is_file();
-        let own: String = match is_file && bundle.language != "java" {
-            true => file_name(&solution.source.path)
-                .replace(".c++", ".cpp")
-                .replace(".pypy", ".py"),
-            // A Java file must keep the name of its class, so it gets a folder.
-            false => file_name(&solution.source.path.with_extension("")),
+        let path = &solution.source.path;
+        // A Java file must keep the name of its class, so it gets a folder.
+        let is_file = bundle.files.len() == 1 && path.is_file() && bundle.language != "java";
+        let own = if is_file {
+            (file_name(path).replace(".c++", ".cpp")).replace(".pypy", ".py")
+        } else {
+            file_name(&path.with_extension(""))
         };
-        let mut name: String = format!("submissions/{folder}/{}", legal(&own));
+        let mut name = format!("submissions/{folder}/{}", legal(&own));
         if draft.has(&name) {
             name = format!("submissions/{folder}/{count}-{}", legal(&own));
         }
-        match is_file && bundle.language != "java" {
-            true => draft.write(&name, bundle.main_text())?,
-            false => write_bundle(draft, &name, &bundle)?,
+        if is_file {
+            draft.write(&name, bundle.main_text())?
+        } else {
+            write_bundle(draft, &name, &bundle)?
         }
         count += 1;
     }
@@ -129,13 +130,13 @@ pub(super) fn write_includes(
         all_codes.insert("default".into());
     }
     for (file, own) in extra.iter().zip(&own_codes) {
-        let bytes: Vec<u8> = read_limited(&file.path, LARGEST_INCLUDE)
+        let bytes = read_limited(&file.path, LARGEST_INCLUDE)
             .map_err(|error| LoadError::at(&problem.shown(&file.path), error))?;
         for code in all_codes
             .iter()
             .filter(|code| own.as_ref().is_none_or(|own| own == *code))
         {
-            let name: String = format!("include/{code}/{}", file.name);
+            let name = format!("include/{code}/{}", file.name);
             if !draft.has(&name) {
                 draft.write(&name, &bytes)?;
             }

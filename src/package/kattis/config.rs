@@ -83,7 +83,7 @@ impl Config {
     pub fn read(reading: &mut Reading<'_>) -> Result<Self, LoadError> {
         let file = reading.top(&[SPEC_FILE])?;
         let table = (file.as_ref()).map(|file| Table::read(reading, file, &BTreeMap::new()));
-        let mut table: Table = table.transpose()?.unwrap_or_default();
+        let mut table = table.transpose()?.unwrap_or_default();
         let mut config = Self {
             version: version(&mut table)?,
             constants: constants(&mut table)?,
@@ -96,7 +96,7 @@ impl Config {
         ] {
             (config.validator_flags).extend(table.words(key)?.unwrap_or_default());
         }
-        let is_multi_pass: bool = config.read_kind(&mut table)?;
+        let is_multi_pass = config.read_kind(&mut table)?;
         config.read_limits(table.table("limits")?, is_multi_pass, reading)?;
         config.read_grading(&mut table)?;
         reading.problem.title = table.take("name", "a text, or one for each language", title)?;
@@ -118,7 +118,7 @@ impl Config {
 
     /// Returns whether it is multi-pass.
     fn read_kind(&mut self, table: &mut Table) -> Result<bool, LoadError> {
-        let mut is_multi_pass: bool = false;
+        let mut is_multi_pass = false;
         for key in ["type", "validation"] {
             for word in table.words(key)?.unwrap_or_default() {
                 match (key, word.to_lowercase().as_str()) {
@@ -135,7 +135,7 @@ impl Config {
                     ("validation", "custom") => self.has_own_validator = Some(true),
                     ("validation", "score") => self.validator_gives_scores = true,
                     _ => {
-                        let known: &str = match key {
+                        let known = match key {
                             "type" => "pass-fail, scoring, interactive and multi-pass",
                             _ => "default, custom, interactive and score",
                         };
@@ -166,13 +166,14 @@ impl Config {
             ..LimitChanges::default()
         });
         rules.source_limit = (limits.number("code", 1.0)?).map(|kib| (kib * KIB as f64) as u64);
-        let passes: f64 = limits.number("validation_passes", 1.0)?.unwrap_or(2.0);
+        let passes = limits.number("validation_passes", 1.0)?.unwrap_or(2.0);
         if is_multi_pass {
             rules.further_passes = passes as u32 - 1;
         }
-        let usual_time: Duration = match self.is_interactive {
-            true => USUAL_INTERACTION_TIME,
-            false => USUAL_VALIDATION_TIME,
+        let usual_time = if self.is_interactive {
+            USUAL_INTERACTION_TIME
+        } else {
+            USUAL_VALIDATION_TIME
         };
         self.validator_limits = Limits::OF_JUDGE_PROGRAMS.with(LimitChanges {
             time: time(&mut limits, "validation_time")?.or(Some(usual_time)),
@@ -182,8 +183,8 @@ impl Config {
 
         self.time_limit = time(&mut limits, "time_limit")?;
         self.time_step = time(&mut limits, "time_resolution")?.unwrap_or(Duration::from_secs(1));
-        let mut multipliers: Table = limits.table("time_multipliers")?;
-        let usual: f64 = match self.version {
+        let mut multipliers = limits.table("time_multipliers")?;
+        let usual = match self.version {
             Version::Legacy => 5.0,
             _ => 2.0,
         };
@@ -211,7 +212,7 @@ impl Config {
 
     fn read_grading(&mut self, table: &mut Table) -> Result<(), LoadError> {
         let objectives = [("max", false), ("min", true)];
-        let mut scoring: Table = table.table("scoring")?;
+        let mut scoring = table.table("scoring")?;
         self.grading = table.table("grading")?;
         for table in [&mut scoring, &mut self.grading] {
             self.lower_is_better |= table.choice("objective", &objectives)?.unwrap_or(false);
@@ -242,11 +243,11 @@ fn title(value: &Value) -> Option<String> {
 }
 
 fn constants(table: &mut Table) -> Result<BTreeMap<String, String>, LoadError> {
-    let table: Table = table.table("constants")?;
-    let mut constants: BTreeMap<String, String> = BTreeMap::new();
+    let table = table.table("constants")?;
+    let mut constants = BTreeMap::new();
     for (name, value) in table.rest() {
         let wrong = || table.error(name, "write one value, or a map that has a `value`");
-        let plain: String = scalar(value.get("value").unwrap_or(value)).ok_or_else(wrong)?;
+        let plain = scalar(value.get("value").unwrap_or(value)).ok_or_else(wrong)?;
         constants.insert(format!("{name}.value"), plain.clone());
         constants.insert(name.clone(), plain);
         for (variant, value) in value.as_object().into_iter().flatten() {

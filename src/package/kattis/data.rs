@@ -82,8 +82,8 @@ struct Walk<'a, 'b> {
 /// Adds the tests to the problem.
 pub(super) fn read(reading: &mut Reading<'_>, config: &Config) -> Result<Data, LoadError> {
     let mut settings = Inherited::default();
-    let mut grading: Table = config.grading.clone();
-    let has_legacy_grading: bool = settings.take_grading(&mut grading)?;
+    let mut grading = config.grading.clone();
+    let has_legacy_grading = settings.take_grading(&mut grading)?;
     grading.finish()?;
     let Some(path) = reading.top(&["data"])? else {
         return loose_tests(reading, settings);
@@ -95,7 +95,7 @@ pub(super) fn read(reading: &mut Reading<'_>, config: &Config) -> Result<Data, L
         settings: Vec::new(),
         entries: 0,
     };
-    let mut top: Folder = walk.folder(path, String::new(), settings)?;
+    let mut top = walk.folder(path, String::new(), settings)?;
     top.has_legacy_grading |= has_legacy_grading;
     Ok(Data {
         top,
@@ -116,7 +116,7 @@ fn loose_tests(reading: &mut Reading<'_>, settings: Inherited) -> Result<Data, L
     let problem = &mut reading.problem;
     let unanswered = tests.extract_if(.., |test| test.answer.is_none());
     problem.unanswered = unanswered.map(|test| test.input).collect();
-    let count: usize = tests.len();
+    let count = tests.len();
     (problem.tests_folder, problem.tests, problem.orphans) = (folder, tests, orphans);
     Ok(Data {
         top: Folder {
@@ -154,7 +154,7 @@ impl Walk<'_, '_> {
         };
         for file in SETTINGS_FILES.map(|name| folder.path.join(name)) {
             if children.contains(&file) {
-                let mut table: Table = self.table(&file)?;
+                let mut table = self.table(&file)?;
                 folder.settings.take_arguments(&mut table)?;
                 folder.has_legacy_grading |= folder.settings.take_grading(&mut table)?;
                 folder.scoring.take(&mut table)?;
@@ -164,7 +164,7 @@ impl Walk<'_, '_> {
         }
 
         // By the name without its ending, so that `a` comes before `a-1`.
-        let mut named: Vec<(String, &PathBuf)> = Vec::new();
+        let mut named = Vec::new();
         for child in &children {
             let has_input = || children.contains(&child.with_extension("in"));
             match ending(child) {
@@ -180,24 +180,26 @@ impl Walk<'_, '_> {
         }
         named.sort();
         for (own, child) in named {
-            let name: String = Path::new(&folder.name).join(&own).display().to_string();
+            let name = Path::new(&folder.name).join(&own).display().to_string();
             if folder.name.is_empty() && !self.is_judged(child) {
                 continue;
             }
-            let settings: Inherited = folder.settings.clone();
-            folder.items.extend(match child.is_dir() {
-                true => Some(Item::Folder(
-                    self.folder(child.clone(), name, settings)?.into(),
-                )),
-                false => self.test(child, name, settings, &children)?,
-            });
+            let settings = folder.settings.clone();
+            if child.is_dir() {
+                let inner = self.folder(child.clone(), name, settings)?;
+                folder.items.push(Item::Folder(inner.into()));
+            } else {
+                folder
+                    .items
+                    .extend(self.test(child, name, settings, &children)?);
+            }
         }
         Ok(folder)
     }
 
     /// For what lies in `data/` itself.
     fn is_judged(&mut self, child: &Path) -> bool {
-        let name: String = file_name(child);
+        let name = file_name(child);
         if [SAMPLE, SECRET].contains(&name.as_str()) || !child.is_dir() {
             return true;
         }
@@ -226,7 +228,7 @@ impl Walk<'_, '_> {
         }
         let is_its_own = |file: &&PathBuf| !SETTINGS_FILES.iter().any(|name| file.ends_with(name));
         if let Some(file) = beside("yaml").filter(is_its_own) {
-            let mut table: Table = self.table(file)?;
+            let mut table = self.table(file)?;
             settings.take_arguments(&mut table)?;
             table.finish()?;
         }

@@ -1,7 +1,7 @@
 //! DOMjudge's additions: its files of limits, and the verdicts that a source may name.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -17,12 +17,12 @@ pub(in crate::package) const TIME_FILE: &str = ".timelimit";
 const TAGS: [&str; 2] = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
 
 pub(super) fn apply(reading: &mut Reading<'_>, config: &mut Config) -> Result<(), LoadError> {
-    let mut times: Vec<(PathBuf, String)> = Vec::new();
+    let mut times = Vec::new();
     if let Some(file) = reading.top(&[TIME_FILE])? {
         times.push((file.clone(), reading.text(&file)?));
     }
     if let Some(file) = reading.top(&[DOMJUDGE_FILE])? {
-        let mut keys: BTreeMap<String, String> = ini(&reading.text(&file)?);
+        let mut keys = ini(&reading.text(&file)?);
         times.extend(keys.remove("timelimit").map(|time| (file.clone(), time)));
         reading.problem.title = reading.problem.title.take().or(keys.remove("name"));
         if let Some(flags) = keys.remove("special_compare_args") {
@@ -53,7 +53,7 @@ pub(super) fn apply(reading: &mut Reading<'_>, config: &mut Config) -> Result<()
         let time: Time = text
             .parse()
             .map_err(|reason| reading.error(&file, reason))?;
-        let name: String = reading.name_of(&file);
+        let name = reading.name_of(&file);
         match config.time_limit {
             None => (config.time_limit, winner) = (Some(time.0), name),
             Some(used) if used != time.0 => reading.problem.notices.push(format!(
@@ -70,8 +70,8 @@ pub(super) fn apply(reading: &mut Reading<'_>, config: &mut Config) -> Result<()
 fn ini(text: &str) -> BTreeMap<String, String> {
     let entry = |line: &str| {
         let (key, rest) = line.split_once('=')?;
-        let rest: &str = rest.trim();
-        let value: &str = match rest.chars().next()? {
+        let rest = rest.trim();
+        let value = match rest.chars().next()? {
             quote @ ('"' | '\'') => rest[1..].split(quote).next()?,
             _ => rest.split(';').next()?.trim(),
         };

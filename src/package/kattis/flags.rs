@@ -23,7 +23,7 @@ pub(super) fn comparison(flags: &[String], may_repeat: bool) -> Result<Compariso
             &mut comparison.absolute_tolerance,
             &mut comparison.relative_tolerance,
         );
-        let tolerances: Vec<&mut Option<f64>> = match flag {
+        let tolerances = match flag {
             "float_tolerance" => vec![absolute, relative],
             "float_absolute_tolerance" => vec![absolute],
             "float_relative_tolerance" => vec![relative],
@@ -36,7 +36,7 @@ pub(super) fn comparison(flags: &[String], may_repeat: bool) -> Result<Compariso
                 continue;
             }
             _ => {
-                let advice: String = match nearest(flag, FLAGS) {
+                let advice = match nearest(flag, FLAGS) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => format!("it has {}", FLAGS.join(", ")),
                 };

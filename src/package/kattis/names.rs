@@ -16,10 +16,10 @@ fn is_legal(name: &str) -> bool {
 
 /// The entries of a folder that are part of the package.
 pub(super) fn parts(reading: &mut Reading<'_>, folder: &Path) -> Result<Vec<PathBuf>, LoadError> {
-    let mut children: Vec<PathBuf> = reading.children(folder)?;
+    let mut children = reading.children(folder)?;
     for child in children.extract_if(.., |child| !is_legal(&file_name(child))) {
         if ending(&child) == "in" || child.is_dir() {
-            let name: String = reading.name_of(&child);
+            let name = reading.name_of(&child);
             reading.problem.notices.push(format!(
                 "{name} is skipped: the format allows only a-z, A-Z, 0-9, `_`, `.` and `-` in a name"
             ));

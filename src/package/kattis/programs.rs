@@ -8,7 +8,6 @@ use super::config::{Config, SPEC_FILE, Version};
 use super::flags;
 use super::names::{languages_of, parts};
 use super::settings::Inherited;
-use crate::compare::Comparison;
 use crate::files::{ending, is_clutter};
 use crate::package::reading::{Reading, file_name, is_header};
 use crate::problem::{Check, JudgeProgram, LoadError, Protocol, Validator};
@@ -18,7 +17,7 @@ use crate::program::{Applies, ExtraFile, SourcePath, fill_constants};
 const NOT_PROGRAMS: [&str; 6] = ["md", "txt", "h", "hpp", "yaml", "pyc"];
 
 fn programs_in(reading: &mut Reading<'_>, folder: &Path) -> Result<Vec<PathBuf>, LoadError> {
-    let mut programs: Vec<PathBuf> = parts(reading, folder)?;
+    let mut programs = parts(reading, folder)?;
     programs.retain(|path| !NOT_PROGRAMS.contains(&ending(path)) && !path.ends_with("README"));
     Ok(programs)
 }
@@ -45,7 +44,7 @@ fn source(reading: &Reading<'_>, config: &Config, path: &Path) -> SourcePath {
 
 /// Whether settings that say `name` mean this program.
 fn is_called(program: &str, name: &str) -> bool {
-    let program: &Path = Path::new(program);
+    let program = Path::new(program);
     program.ends_with(name) || program.with_extension("").ends_with(name)
 }
 
@@ -95,7 +94,7 @@ pub(super) fn add_input_validators(
 /// What every test has belongs to the program, so that a new input gets it too.
 fn take_shared_start(lists: &mut [Vec<String>]) -> Vec<String> {
     // Only whole lists: a flag must not be parted from its value.
-    let shared: Vec<String> = match lists.iter().min_by_key(|list| list.len()) {
+    let shared = match lists.iter().min_by_key(|list| list.len()) {
         Some(shortest) if lists.iter().all(|list| list.starts_with(shortest)) => shortest.clone(),
         _ => Vec::new(),
     };
@@ -117,7 +116,7 @@ fn output_validators(reading: &mut Reading<'_>) -> Result<Vec<PathBuf>, LoadErro
     let Some(folder) = reading.top(&["output_validators"])? else {
         return Ok(Vec::new());
     };
-    let mut programs: Vec<PathBuf> = programs_in(reading, &folder)?;
+    let mut programs = programs_in(reading, &folder)?;
     let is_leftover =
         |path: &mut PathBuf| ["bin", "exe", "out", "o", "class"].contains(&ending(path));
     if programs.iter_mut().any(|path| !is_leftover(path)) {
@@ -133,8 +132,8 @@ pub(super) fn add_output_check(
     config: &Config,
     settings: &[Inherited],
 ) -> Result<(), LoadError> {
-    let mut programs: Vec<PathBuf> = output_validators(reading)?;
-    let spec: PathBuf = reading.root().join(SPEC_FILE);
+    let mut programs = output_validators(reading)?;
+    let spec = reading.root().join(SPEC_FILE);
     match (config.has_own_validator, programs.first()) {
         (Some(true), None) => {
             let reason = "this problem needs its own output validator, \
@@ -142,7 +141,7 @@ pub(super) fn add_output_check(
             return Err(reading.error(&spec, reason));
         }
         (Some(false), Some(unused)) => {
-            let name: String = reading.name_of(unused);
+            let name = reading.name_of(unused);
             let notice = format!("{name} is not used, since `validation` is `default`");
             reading.problem.notices.push(notice);
             programs.clear();
@@ -170,7 +169,7 @@ pub(super) fn add_output_check(
         return add_comparisons(reading, config, &lists);
     }
 
-    let args: Vec<String> = take_shared_start(&mut lists);
+    let args = take_shared_start(&mut lists);
     for (test, args) in reading.problem.tests.iter_mut().zip(lists) {
         if !args.is_empty() {
             test.settings.get_or_insert_default().checker_args = args;
@@ -197,11 +196,11 @@ fn add_comparisons(
     lists: &[Vec<String>],
 ) -> Result<(), LoadError> {
     let parse = |list: &[String]| flags::comparison(list, config.version != Version::Final);
-    let mut usual: Comparison = parse(&config.validator_flags)
+    let mut usual = parse(&config.validator_flags)
         .map_err(|reason| reading.error(&reading.root().join(SPEC_FILE), reason))?;
     for (index, list) in lists.iter().enumerate().rev() {
-        let input: &Path = &reading.problem.tests[index].input;
-        let own: Comparison = parse(list).map_err(|reason| {
+        let input = &reading.problem.tests[index].input;
+        let own = parse(list).map_err(|reason| {
             reading.error(
                 input,
                 format_args!("in the settings of this test, {reason}"),
@@ -229,7 +228,7 @@ pub(super) fn files_below(
         .follow_links(true)
         .min_depth(1);
     let walk = walk.sort_by_file_name().into_iter();
-    let mut files: Vec<ExtraFile> = Vec::new();
+    let mut files = Vec::new();
     for (count, entry) in walk
         .filter_entry(|it| !is_clutter(it.file_name()))
         .enumerate()
@@ -239,8 +238,8 @@ pub(super) fn files_below(
             let reason = format!("it holds more than the limit of {MOST_FILES} files");
             return Err(reading.error(folder, reason));
         }
-        let below: &Path = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-        let name: String = below.to_string_lossy().into_owned();
+        let below = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+        let name = below.to_string_lossy().into_owned();
         let path = reading.find(folder, &name)?.filter(|path| path.is_file());
         files.extend(path.map(|path| ExtraFile {
             name,
@@ -256,9 +255,9 @@ pub(super) fn add_includes(reading: &mut Reading<'_>, config: &Config) -> Result
         return Ok(());
     };
     for folder in parts(reading, &top)? {
-        let code: String = file_name(&folder);
+        let code = file_name(&folder);
         let languages = languages_of(&code, reading.builder.languages());
-        let targets: Vec<Applies> = match code.as_str() {
+        let targets = match code.as_str() {
             "default" => vec![Applies::Otherwise],
             _ => languages.into_iter().map(Applies::Language).collect(),
         };

@@ -5,7 +5,7 @@ use super::data::{self, Data, SECRET};
 use super::submissions::Submissions;
 use super::{domjudge, programs, scoring};
 use crate::package::reading::Reading;
-use crate::problem::{LoadError, Problem, Timing};
+use crate::problem::{LoadError, Problem};
 
 const RECIPES: &str = "generators/generators.yaml";
 
@@ -22,20 +22,20 @@ const UNUSED_FOLDERS: [&str; 9] = [
 ];
 
 pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, LoadError> {
-    let mut config: Config = Config::read(&mut reading)?;
+    let mut config = Config::read(&mut reading)?;
     domjudge::apply(&mut reading, &mut config)?;
     let Data { top, settings } = data::read(&mut reading, &config)?;
     programs::add_output_check(&mut reading, &config, &settings)?;
     programs::add_input_validators(&mut reading, &config, &settings)?;
     programs::add_includes(&mut reading, &config)?;
-    let submissions: Submissions<'_> = Submissions::find(&reading, &config)?;
+    let submissions = Submissions::find(&reading, &config)?;
     scoring::apply(
         &mut reading,
         &config,
         &top,
         submissions.speak_of_every_test(),
     )?;
-    let timing: Timing = submissions.add_to(&mut reading, &top)?;
+    let timing = submissions.add_to(&mut reading, &top)?;
     match config.time_limit {
         Some(time) => reading.problem.rules.limits.time = time,
         None => reading.problem.timing = Some(timing),

@@ -44,7 +44,7 @@ pub(super) fn verdicts(classes: &[Class]) -> Vec<Verdict> {
             Rte => &[RuntimeError, MemoryLimitExceeded, OutputLimitExceeded],
         }
     };
-    let mut all: Vec<Verdict> = Vec::new();
+    let mut all = Vec::new();
     for verdict in classes.iter().flat_map(of) {
         if !all.contains(verdict) {
             all.push(*verdict);
@@ -108,7 +108,7 @@ pub(super) struct Requirement {
 }
 
 pub(super) fn read(file: &Table) -> Result<Vec<Requirement>, LoadError> {
-    let mut requirements: Vec<Requirement> = Vec::new();
+    let mut requirements = Vec::new();
     for (pattern, mut table) in file.rest_as_tables()? {
         table.ignore(&["authors"]);
         let mut requirement = Requirement {

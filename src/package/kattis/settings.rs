@@ -112,7 +112,7 @@ impl Inherited {
             let [least, most]: [f64; 2] = ends.collect::<Option<Vec<f64>>>()?.try_into().ok()?;
             (least <= most).then_some(least..=most)
         })?;
-        let any: f64 = f64::NEG_INFINITY;
+        let any = f64::NEG_INFINITY;
         Ok(set(&mut self.grader, flags)
             | set(&mut self.range, range)
             | set(
@@ -132,7 +132,7 @@ impl Scoring {
         }
         table.ignore(&["static_validator_args"]);
         // The drafts have these keys in a map of their own.
-        let mut draft: Table = table.table("scoring")?;
+        let mut draft = table.table("scoring")?;
         self.take_keys(&mut draft, "score", "aggregation")?;
         draft.finish()?;
         self.take_keys(table, "max_score", "score_aggregation")
@@ -164,7 +164,7 @@ impl Scoring {
 fn named_args(value: &Value) -> Option<NamedArgs> {
     match value {
         Value::Object(map) if map.get("name").is_some_and(Value::is_string) => {
-            let flags: Vec<String> = words(map.get("flags").unwrap_or(&Value::Null))?;
+            let flags = words(map.get("flags").unwrap_or(&Value::Null))?;
             Some(vec![(scalar(&map["name"]), flags)])
         }
         Value::Object(map) => (map.iter())
@@ -180,7 +180,7 @@ fn named_args(value: &Value) -> Option<NamedArgs> {
 
 fn grader(flags: &[String]) -> Result<Grader, String> {
     let mut grader = Grader::default();
-    let mut accepts_any: bool = false;
+    let mut accepts_any = false;
     for flag in flags {
         match flag.as_str() {
             "sum" => grader.combine = Combine::Sum,

@@ -68,7 +68,7 @@ impl<'a> Submissions<'a> {
         let mut names = Vec::new();
         for (name, path) in self.list(reading)? {
             names.push(name.clone());
-            let source: SourcePath = self.source(reading, &name, &path);
+            let source = self.source(reading, &name, &path);
             if !reading.takes_solution(&source) {
                 continue;
             }
@@ -95,7 +95,7 @@ impl<'a> Submissions<'a> {
         }
         for Requirement { submissions, .. } in &self.requirements {
             if !names.iter().any(|name| submissions.matches(name)) {
-                let text: &str = &submissions.text;
+                let text = &submissions.text;
                 let note = format!("`{text}` in {REQUIREMENTS_FILE} matches no submission");
                 reading.problem.notes.push(note);
             }
@@ -105,7 +105,7 @@ impl<'a> Submissions<'a> {
     }
 
     fn list(&self, reading: &mut Reading<'_>) -> Result<Vec<(String, PathBuf)>, LoadError> {
-        let mut all: Vec<(String, PathBuf)> = Vec::new();
+        let mut all = Vec::new();
         let Some(top) = &self.folder else {
             return Ok(all);
         };
@@ -128,7 +128,7 @@ impl<'a> Submissions<'a> {
     }
 
     fn source(&self, reading: &Reading<'_>, name: &str, path: &Path) -> SourcePath {
-        let code: Option<&String> = self.matching(name).find_map(|it| it.language.as_ref());
+        let code = self.matching(name).find_map(|it| it.language.as_ref());
         SourcePath {
             language: code.map(|code| languages_of(code, reading.builder.languages()).remove(0)),
             entry: self.matching(name).find_map(|it| it.entry.clone()),
@@ -142,18 +142,18 @@ impl<'a> Submissions<'a> {
     }
 
     fn wanted(&self, reading: &mut Reading<'_>, name: &str, path: &Path) -> Wanted {
-        let folder: &str = name.split('/').next().unwrap_or_default();
-        let place: Option<usize> = FOLDERS.iter().position(|(usual, _, _)| *usual == folder);
-        let may_have_tag: bool = place.is_none_or(|place| place >= FOLDERS_WITHOUT_TAGS);
+        let folder = name.split('/').next().unwrap_or_default();
+        let place = FOLDERS.iter().position(|(usual, _, _)| *usual == folder);
+        let may_have_tag = place.is_none_or(|place| place >= FOLDERS_WITHOUT_TAGS);
         let tagged = may_have_tag.then(|| expected_results(path)).flatten();
-        let mut usual: Option<Demand> = place.filter(|_| tagged.is_none()).map(|place| Demand {
+        let mut usual = place.filter(|_| tagged.is_none()).map(|place| Demand {
             permitted: Some(FOLDERS[place].1.into()),
             required: Some(FOLDERS[place].2.into()),
             ..Demand::default()
         });
-        let mut demands: Vec<Demand> = Vec::new();
+        let mut demands = Vec::new();
         for requirement in self.matching(name) {
-            let mut own: Vec<Demand> = requirement.demands.clone();
+            let mut own = requirement.demands.clone();
             // A usual folder's bare name changes its rule, key by key.
             if let Some(usual) = usual.take_if(|_| requirement.submissions.text == folder) {
                 own[0].permitted = own[0].permitted.take().or(usual.permitted);
@@ -204,7 +204,7 @@ impl<'a> Submissions<'a> {
 }
 
 fn no_verdict(name: &str) -> String {
-    let folder: &str = name.split('/').next().unwrap_or_default();
+    let folder = name.split('/').next().unwrap_or_default();
     match nearest(folder, FOLDERS.map(|(name, _, _)| name)) {
         Some(meant) => format!("the folder {folder} names no verdict (is it {meant}?)"),
         None => format!("the folder {folder} names no verdict"),
@@ -219,7 +219,7 @@ fn add_demand(reading: &mut Reading<'_>, demand: &Demand, wanted: &mut Wanted) {
             .filter(|index| glob.matches(&problem.tests[*index].name))
             .collect()
     };
-    let tests: Option<Vec<usize>> = demand.tests.as_ref().map(chosen);
+    let tests = demand.tests.as_ref().map(chosen);
     let mut warn = |glob: &Glob, what: &str| {
         let notice = format!("`{}` in {REQUIREMENTS_FILE} matches no {what}", glob.text);
         if !problem.notices.contains(&notice) {
@@ -230,9 +230,9 @@ fn add_demand(reading: &mut Reading<'_>, demand: &Demand, wanted: &mut Wanted) {
         return warn(glob, "test");
     }
     if let Some(range) = &demand.score {
-        let groups: Vec<Option<String>> = match &demand.tests {
+        let groups = match &demand.tests {
             Some(glob) if glob.text != SECRET => {
-                let names: Vec<String> = groups_matching(&problem.scoring, glob);
+                let names = groups_matching(&problem.scoring, glob);
                 if names.is_empty() {
                     warn(glob, "group that has a score");
                 }
@@ -248,7 +248,7 @@ fn add_demand(reading: &mut Reading<'_>, demand: &Demand, wanted: &mut Wanted) {
             }));
     }
     if demand.permitted.is_some() || demand.required.is_some() {
-        let permitted: &[Class] = demand.permitted.as_deref().unwrap_or(&ANY);
+        let permitted = demand.permitted.as_deref().unwrap_or(&ANY);
         if !permitted.contains(&Class::Tle) && !demand.is_untimed {
             wanted.timed.push(tests.clone());
         }
@@ -263,7 +263,7 @@ fn add_demand(reading: &mut Reading<'_>, demand: &Demand, wanted: &mut Wanted) {
 }
 
 fn groups_matching(group: &Group, glob: &Glob) -> Vec<String> {
-    let is_match: bool = !group.name.is_empty() && glob.matches_itself(&group.name);
+    let is_match = !group.name.is_empty() && glob.matches_itself(&group.name);
     let below = group
         .subgroups()
         .flat_map(|inner| groups_matching(inner, glob));

@@ -79,7 +79,7 @@ impl Table {
         convert: impl FnOnce(&Value) -> Option<T>,
     ) -> Result<Option<T>, LoadError> {
         self.asked.push(key);
-        let value: Option<Value> = self.entries.remove(key).filter(|value| !value.is_null());
+        let value = self.entries.remove(key).filter(|value| !value.is_null());
         if (value.as_ref()).is_some_and(|value| value.to_string().len() > LONGEST_VALUE) {
             let reason = format_args!("it is longer than the limit of {LONGEST_VALUE} bytes");
             return Err(self.error(key, reason));
@@ -107,9 +107,10 @@ impl Table {
     }
 
     pub fn number(&mut self, key: &'static str, least: f64) -> Result<Option<f64>, LoadError> {
-        let wanted: String = match least.is_finite() {
-            true => format!("a number, {least} or more"),
-            false => "a number".into(),
+        let wanted = if least.is_finite() {
+            format!("a number, {least} or more")
+        } else {
+            "a number".into()
         };
         self.take(key, &wanted, |value| {
             let number: f64 = scalar(value)?.parse().ok()?;
@@ -124,7 +125,7 @@ impl Table {
     ) -> Result<Option<T>, LoadError> {
         let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
         self.take(key, &format!("one of {}", names.join(", ")), |value| {
-            let text: String = scalar(value)?;
+            let text = scalar(value)?;
             let found = names
                 .iter()
                 .position(|name| name.eq_ignore_ascii_case(&text));
@@ -145,7 +146,7 @@ impl Table {
     /// Empty where the key is absent.
     pub fn table(&mut self, key: &'static str) -> Result<Self, LoadError> {
         self.asked.push(key);
-        let value: Value = self.entries.remove(key).unwrap_or_default();
+        let value = self.entries.remove(key).unwrap_or_default();
         self.inner(key, value)
     }
 
@@ -179,7 +180,7 @@ impl Table {
     }
 
     pub fn unknown(&self, key: &str) -> LoadError {
-        let advice: String = match self.meant_by(key) {
+        let advice = match self.meant_by(key) {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => "remove it if it changes no verdict".into(),
         };
@@ -188,7 +189,7 @@ impl Table {
 
     /// Fails if a key is left.
     pub fn finish(self) -> Result<(), LoadError> {
-        let first: Option<&String> = self.entries.keys().next();
+        let first = self.entries.keys().next();
         first.map_or(Ok(()), |key| Err(self.unknown(key)))
     }
 }

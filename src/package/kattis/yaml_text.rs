@@ -23,7 +23,7 @@ pub(super) fn parse(source: &str) -> Result<Value, serde_saphyr::Error> {
         non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         with_snippet: false,
     };
-    let top: Option<Spanned<Node>> = serde_saphyr::from_str_with_options(source, options)?;
+    let top = serde_saphyr::from_str_with_options::<Option<_>>(source, options)?;
     Ok(top.map_or(Value::Null, |top| value_of(top, source)))
 }
 

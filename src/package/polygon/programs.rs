@@ -48,14 +48,14 @@ pub(super) fn source_of(
 }
 
 fn file_of(reading: &Reading<'_>, element: Element<'_>) -> Result<PathBuf, LoadError> {
-    let name: &str = (element.get("path")).ok_or_else(|| element.error("it needs a `path`"))?;
+    let name = (element.get("path")).ok_or_else(|| element.error("it needs a `path`"))?;
     (reading.top(&[name])?)
         .ok_or_else(|| element.error(format_args!("{name} is not in the package")))
 }
 
 impl<'a> Programs<'a> {
     pub fn new(reading: &Reading<'_>, top: Element<'a>) -> Result<Self, LoadError> {
-        let mut headers: Vec<ExtraFile> = Vec::new();
+        let mut headers = Vec::new();
         let resources = top.all("files/resources/file").into_iter();
         for name in resources.filter_map(|file| file.get("path")) {
             headers.extend(
@@ -90,7 +90,7 @@ impl<'a> Programs<'a> {
             if let Some(kind) = owner.get("type").filter(|kind| *kind != "testlib") {
                 return Err(owner.error(format_args!("the type `{kind}` is not supported")));
             }
-            let source: SourcePath = self.source(reading, owner)?;
+            let source = self.source(reading, owner)?;
             Ok(JudgeProgram {
                 name: reading.name_of(&source.path),
                 source: source.into(),
@@ -117,7 +117,7 @@ impl<'a> Programs<'a> {
 
         let validators = ["assets/validators/validator", "assets/validator"];
         for owner in validators.iter().flat_map(|path| self.top.all(path)) {
-            let source: SourcePath = self.source(reading, owner)?;
+            let source = self.source(reading, owner)?;
             reading.add_validator(Validator {
                 name: file_name(&source.path),
                 source,
@@ -133,7 +133,7 @@ impl<'a> Programs<'a> {
         let Some(source) = self.top.first("assets/checker/source") else {
             return Ok(false);
         };
-        let text: String = reading.text(&file_of(reading, source)?)?;
+        let text = reading.text(&file_of(reading, source)?)?;
         let calls = ["checker.group", "checker.testset", "getGroup", "getTestset"];
         Ok(calls.iter().any(|call| text.contains(call)))
     }
@@ -141,16 +141,16 @@ impl<'a> Programs<'a> {
     /// Resources that are built with each solution.
     pub fn add_graders(&self, reading: &mut Reading<'_>) -> Result<(), LoadError> {
         for file in self.top.all("files/resources/file") {
-            let assets: Vec<Element<'_>> = file.all("assets/asset");
+            let assets = file.all("assets/asset");
             if !assets
                 .iter()
                 .any(|asset| asset.get("name") == Some("solution"))
             {
                 continue;
             }
-            let path: PathBuf = file_of(reading, file)?;
+            let path = file_of(reading, file)?;
             let own = reading.builder.languages().by_ending(&path);
-            let types: &str = (file.get("for-types"))
+            let types = (file.get("for-types"))
                 .or(own.map(|language| language.id.as_str()))
                 .unwrap_or_default();
             let families: BTreeSet<&str> = (types.split([';', ':']))
@@ -184,7 +184,7 @@ impl<'a> Programs<'a> {
         command: &str,
     ) -> Result<Generator, LoadError> {
         // Polygon's scripts are written for Windows, where a backslash escapes nothing.
-        let words: Vec<String> = shlex::split(&command.replace('\\', "\\\\")).unwrap_or_default();
+        let words = shlex::split(&command.replace('\\', "\\\\")).unwrap_or_default();
         let (name, args) = (words.split_first())
             .ok_or_else(|| test.error("a quote is not closed in its `cmd`"))?;
         if args.iter().any(|word| word == "|") {
@@ -197,7 +197,7 @@ impl<'a> Programs<'a> {
                 .is_some_and(|own| own == **name || Some(own) == stem(name))
         };
         let mut executables = self.top.all("files/executables/executable").into_iter();
-        let owner: Element<'_> = executables.find(is_it).ok_or_else(|| {
+        let owner = executables.find(is_it).ok_or_else(|| {
             test.error(format_args!(
                 "its generator `{name}` is not among the <executables>"
             ))

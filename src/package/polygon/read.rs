@@ -1,6 +1,6 @@
 //! Reads `problem.xml` into a problem.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use roxmltree::Document;
 
@@ -32,28 +32,28 @@ const ASSETS: [&str; 6] = [
 ];
 
 pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, LoadError> {
-    let file: PathBuf = reading.top(&SPEC_FILES)?.unwrap_or_default();
-    let text: String = reading.text(&file)?;
+    let file = reading.top(&SPEC_FILES)?.unwrap_or_default();
+    let text = reading.text(&file)?;
     let document = Document::parse(text.trim_start())
         .map_err(|error| reading.error(&file, format_args!("this is not XML: {error}")))?;
     let top = Element {
         node: document.root_element(),
         file: &reading.problem.shown(&file),
     };
-    let names: Vec<Element<'_>> = top.all("names/name");
+    let names = top.all("names/name");
     let english = (names.iter()).find(|name| name.get("language") == Some("english"));
-    let title: Option<&str> = english.or(names.first()).and_then(|name| name.get("value"));
+    let title = english.or(names.first()).and_then(|name| name.get("value"));
     reading.problem.title = title.map(Into::into);
 
-    let judging: Element<'_> = top.needed("judging")?;
-    let testset: Element<'_> = main_testset(&mut reading, judging)?;
+    let judging = top.needed("judging")?;
+    let testset = main_testset(&mut reading, judging)?;
     refuse_unsupported(top, judging, testset)?;
     add_rules(&mut reading, judging, testset)?;
     let programs = Programs::new(&reading, top)?;
     programs.add_judges(&mut reading, judging)?;
     programs.add_graders(&mut reading)?;
-    let tests: Vec<Option<Element<'_>>> = tests_list::add(&mut reading, testset, &programs)?;
-    let is_scored: bool = scoring::add(&mut reading.problem, testset, &tests)?;
+    let tests = tests_list::add(&mut reading, testset, &programs)?;
+    let is_scored = scoring::add(&mut reading.problem, testset, &tests)?;
     solutions::add(&mut reading, top, &tests, is_scored)?;
     for name in ["statements", "statement-sections"] {
         if reading.root().join(name).is_dir() {
@@ -67,14 +67,14 @@ fn main_testset<'a>(
     reading: &mut Reading<'_>,
     judging: Element<'a>,
 ) -> Result<Element<'a>, LoadError> {
-    let mut testsets: Vec<Element<'_>> = judging.all("testset");
+    let mut testsets = judging.all("testset");
     let main = testsets
         .iter()
         .position(|it| it.get("name") == Some("tests"));
     judging.needed("testset")?;
-    let main: Element<'_> = testsets.remove(main.unwrap_or(0));
+    let main = testsets.remove(main.unwrap_or(0));
     for other in testsets {
-        let name: &str = other.get("name").unwrap_or_default();
+        let name = other.get("name").unwrap_or_default();
         let note = format!("the testset `{name}` is skipped: only the main one is judged");
         reading.problem.notes.push(note);
     }

@@ -11,14 +11,14 @@ pub(super) fn add(
     testset: Element<'_>,
     tests: &[Option<Element<'_>>],
 ) -> Result<bool, LoadError> {
-    let declared: Vec<Element<'_>> = testset.all("groups/group");
+    let declared = testset.all("groups/group");
     let has_points = |element: &Element<'_>| element.get("points").is_some();
     if !tests.iter().flatten().chain(&declared).any(has_points) {
         problem.scoring = Group::pass_or_fail(tests.len(), true);
         return Ok(false);
     }
     // Tests of no group are under the empty name.
-    let mut by_name: BTreeMap<&str, Vec<(usize, f64)>> = BTreeMap::new();
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for (index, test) in tests.iter().enumerate() {
         let Some(test) = test else { continue };
         let members = by_name.entry(test.get("group").unwrap_or_default());
@@ -91,7 +91,7 @@ fn group(
         None | Some("each-test") => {}
         Some("complete-group") => {
             let of_tests: f64 = members.iter().map(|(_, points)| points).sum();
-            let stated: Option<f64> = element.points()?.filter(|points| *points > 0.0);
+            let stated = element.points()?.filter(|points| *points > 0.0);
             group.combine = Combine::AllOrNothing(stated.unwrap_or(of_tests));
             group.stops_at_failure = true;
         }

@@ -1,7 +1,5 @@
 //! The tests of a testset, whether stored or still to be generated.
 
-use std::path::PathBuf;
-
 use super::programs::Programs;
 use super::xml::Element;
 use crate::package::reading::{Reading, file_name};
@@ -26,20 +24,20 @@ pub(super) fn add<'a>(
         }
         elements.resize(count, None);
     }
-    let inputs: Element<'_> = testset.needed("input-path-pattern")?;
-    let answers: Element<'_> = testset.needed("answer-path-pattern")?;
-    let checker_takes_group: bool = programs.checker_takes_group(reading)?;
+    let inputs = testset.needed("input-path-pattern")?;
+    let answers = testset.needed("answer-path-pattern")?;
+    let checker_takes_group = programs.checker_takes_group(reading)?;
     for (index, element) in elements.iter().enumerate() {
         let path_by = |pattern: Element<'_>| {
             numbered(pattern.text(), index + 1)
                 .ok_or_else(|| pattern.error("write a pattern such as tests/%02d"))
         };
-        let name: String = path_by(inputs)?;
-        let input: Option<PathBuf> = reading.top(&[&name])?;
-        let answer: Option<PathBuf> = reading.top(&[&path_by(answers)?])?;
+        let name = path_by(inputs)?;
+        let input = reading.top(&[&name])?;
+        let answer = reading.top(&[&path_by(answers)?])?;
         let get = |attribute: &str| element.and_then(|element| element.get(attribute));
 
-        let source: Option<InputSource> = match (&input, element.zip(get("cmd"))) {
+        let source = match (&input, element.zip(get("cmd"))) {
             (Some(_), _) => None,
             (None, Some((element, command))) => Some(InputSource {
                 generator: programs.generator(reading, element, command)?,
@@ -84,7 +82,7 @@ pub(super) fn add<'a>(
 
 /// Fills in a `%d` or `%02d`.
 fn numbered(pattern: &str, number: usize) -> Option<String> {
-    let pattern: String = pattern.replace('\\', "/");
+    let pattern = pattern.replace('\\', "/");
     let (before, rest) = pattern.split_once('%')?;
     let (digits, after) = rest.split_once('d')?;
     let width: u8 = if digits.is_empty() {

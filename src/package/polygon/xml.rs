@@ -36,7 +36,7 @@ impl<'a> Element<'a> {
 
     /// An empty attribute counts as absent.
     pub fn get(self, name: &str) -> Option<&'a str> {
-        let value: &str = self.node.attribute(name)?.trim();
+        let value = self.node.attribute(name)?.trim();
         (!value.is_empty()).then_some(value)
     }
 
@@ -63,7 +63,7 @@ impl<'a> Element<'a> {
     }
 
     pub fn error(self, reason: impl Display) -> LoadError {
-        let line: u32 = self
+        let line = self
             .node
             .document()
             .text_pos_at(self.node.range().start)
