@@ -13,7 +13,7 @@ use crate::files::{
     MIB, Naming, Size, Zip, ZipLimits, ending, fitting_name, is_clutter, read_limited,
 };
 use crate::problem::Problem;
-use crate::program::{Builder, Languages, Source};
+use crate::program::{Builder, Languages, Source, is_set_aside};
 
 /// Of one program's sources together. Every program of a class is in memory at once.
 pub(super) const MOST_SOURCE_BYTES: u64 = 8 * MIB;
@@ -24,23 +24,6 @@ const ZIP_LIMITS: ZipLimits = ZipLimits {
     bytes: 256 * MIB,
     entries: 50_000,
 };
-
-/// What tools make, and what people put aside.
-const NOT_HANDED_IN: [&str; 13] = [
-    "target",
-    "build",
-    "out",
-    "obj",
-    "venv",
-    "site-packages",
-    "cmakefiles",
-    "cmake-build-debug",
-    "cmake-build-release",
-    "test",
-    "tests",
-    "old",
-    "backup",
-];
 
 pub(super) struct Held {
     pub path: PathBuf,
@@ -187,8 +170,7 @@ impl<'a> Holdings<'a> {
                 folder.below(entry.path()),
                 entry.file_name().to_string_lossy(),
             );
-            let is_aside = NOT_HANDED_IN.contains(&name.to_lowercase().as_str())
-                && self.naming.with_id(&name).is_none();
+            let is_aside = is_set_aside(entry.file_name()) && self.naming.with_id(&name).is_none();
             let is_hidden = name.starts_with(['.', '_']) && is_clutter(entry.file_name());
             if entry.file_type().is_dir() {
                 if is_aside || is_clutter(entry.file_name()) || entry.depth() == DEEPEST {

@@ -24,8 +24,40 @@ impl Attempt<'_> {
     pub fn hint(&self) -> Option<String> {
         (self.header())
             .or_else(|| self.redirection())
+            .or_else(|| self.left_out())
             .or_else(|| self.debugging())
             .or_else(|| self.tolerance())
+            .or_else(|| self.encoding())
+    }
+
+    /// A compiler's message has this note already.
+    fn encoding(&self) -> Option<String> {
+        (self.judgement.message()).filter(|_| self.judgement.not_run.is_none())
+    }
+
+    fn left_out(&self) -> Option<String> {
+        const MOST_NAMED: usize = 5;
+        let Source::Path(source) = self.source else {
+            return None;
+        };
+        if self.judgement.verdict() == Verdict::Accepted {
+            return None;
+        }
+        let gathered = self.judge.builder.gather_listed(source).ok()?;
+        if let Some(name) = gathered.unseen_data {
+            return Some(format!(
+                "It names {name}, but a single source runs without the files beside it. Give its \
+                 folder instead."
+            ));
+        }
+        let names = gathered.unused.iter().take(MOST_NAMED);
+        let mut names = Vec::from_iter(names.map(|path| path.to_string_lossy())).join(", ");
+        if gathered.unused.len() > MOST_NAMED {
+            names += &format!(" and {} more", gathered.unused.len() - MOST_NAMED);
+        }
+        let main = gathered.bundle.main;
+        (!names.is_empty())
+            .then(|| format!("The program starts in {main}, and does not use {names}."))
     }
 
     fn details(&self) -> impl Iterator<Item = &Detail> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Detail;
 use crate::problem::{Limits, Verdict};
+use crate::program::{encoding_note, public_part};
 use crate::sandbox::Sandbox;
 
 /// How one submission did on one problem.
@@ -28,6 +29,8 @@ pub struct Judgement {
     /// The verdict of a legacy Kattis package's grader.
     pub(crate) graded: Option<Verdict>,
     pub(crate) uses_i64d: bool,
+    /// The names of its sources that are not UTF-8.
+    pub(crate) not_utf8: Vec<String>,
 }
 
 /// Why a submission has no test results.
@@ -150,6 +153,17 @@ impl Judgement {
 
     pub(crate) fn hide_secrets(&mut self) {
         self.tests.iter_mut().for_each(TestResult::hide_if_secret);
+        if let Some(NotRun::Refused(said) | NotRun::Judge(said)) = &mut self.not_run {
+            said.truncate(public_part(said).len());
+        }
+    }
+
+    /// Why it was not run, or what about its files may have made it fail.
+    pub(crate) fn message(&self) -> Option<String> {
+        match &self.not_run {
+            Some(not_run) => Some(not_run.message().to_owned()),
+            None => self.first_failure().and(encoding_note(&self.not_utf8)),
+        }
     }
 
     pub(crate) fn slowest(&self) -> Option<&TestResult> {

@@ -319,9 +319,7 @@ impl Crew<'_> {
             }
         }
         if let (Source::Bundle(bundle), Some(most)) = (&source, problem.rules.source_limit) {
-            let is_own = |name: &String| !problem.rules.extra.iter().any(|it| it.name == *name);
-            let own = bundle.files.iter().filter(|(name, _)| is_own(name));
-            let size: u64 = own.map(|(_, bytes)| bytes.len() as u64).sum();
+            let size = bundle.own_size();
             if size > most {
                 let (size, most) = (Size(size), Size(most));
                 return Err(NotRun::Refused(format!(
@@ -345,6 +343,7 @@ impl Crew<'_> {
             if ledger.gate.skips(index) {
                 result = TestResult::skipped(&result.name, result.is_public);
             }
+            result.is_public &= job.program.bundle.private.is_empty();
             ledger.gate.learn(index, result.verdict);
             ledger.is_known_slow |= result.verdict == Verdict::TimeLimitExceeded;
             let _ = events.send(Event::Tested {
@@ -362,6 +361,7 @@ impl Crew<'_> {
                 limits: limits_of(&entry.arena.problem.rules, &job.program),
                 uses_i64d: job.program.bundle.mentions("%I64")
                     && language.as_deref() != Some("executable"),
+                not_utf8: job.program.bundle.not_utf8.clone(),
                 ..self.judgement(entry, language, std::mem::take(&mut ledger.settled))
             };
             let _ = events.send(Event::Finished {
@@ -394,6 +394,7 @@ impl Crew<'_> {
             score: total,
             max_score: max,
             uses_i64d: false,
+            not_utf8: Vec::new(),
             language,
             tests,
             groups,

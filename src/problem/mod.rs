@@ -23,6 +23,7 @@ mod spec_inputs;
 mod spec_limits;
 mod spec_rules;
 mod spec_tests;
+mod submission;
 mod unnamed;
 mod verdict;
 

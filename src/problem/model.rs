@@ -12,7 +12,7 @@ use super::{
     UnmadeTest,
 };
 use crate::compare::Comparison;
-use crate::program::{CacheEntry, ExtraFile, Secrets, Source, SourcePath};
+use crate::program::{CacheEntry, ExtraFile, Secrets, SourcePath};
 use crate::shape::Shape;
 
 /// A problem with its tests, limits and checker. [`Judge::load`](crate::Judge::load) makes one.
@@ -141,23 +141,6 @@ impl Problem {
             Ok(inside) => self.path.join(inside),
             Err(_) => file.to_owned(),
         }
-    }
-
-    /// A submission, together with the files that the problem builds into each one.
-    pub(crate) fn as_submission(&self, source: &SourcePath) -> Source {
-        let mut source = source.clone();
-        // One of the package's own solutions is built as the package says, whoever names it.
-        let real = source.path.canonicalize().unwrap_or_default();
-        let mut own = self.solutions.iter().map(|solution| &solution.source);
-        if let Some(own) = own.find(|own| own.path == real && source.language.is_none()) {
-            source.language = own.language.clone();
-            source.standard = own.standard;
-            source.entry = source.entry.or(own.entry.clone());
-            source.constants = own.constants.clone();
-        }
-        source.extra.extend_from_slice(&self.rules.extra);
-        source.save_as = self.rules.submission_name.clone();
-        Source::Path(source)
     }
 
     pub(crate) fn secrets(&self) -> Secrets {

@@ -7,13 +7,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
 use super::compile::compile;
-use super::gather::gather;
+use super::diagnostics::{encoding_note, with_private_part};
+use super::gather::{Candidate, Gathered, Gatherer};
 use super::language::EXECUTABLE;
 use super::session::Invocation;
+use super::shebang::Shebang;
 use super::toolchain::{Tool, Toolchains, stamp};
 use super::{
     BuildError, Bundle, Cache, CacheEntry, Config, Language, Languages, Program, Secrets, Source,
-    SourcePath, java,
+    SourcePath,
 };
 use crate::sandbox::Launcher;
 
@@ -47,8 +49,28 @@ impl Builder {
     }
 
     pub fn gather(&self, source: &SourcePath) -> Result<Bundle, BuildError> {
-        let is_confined: bool = self.launcher.level().confines() || self.gathers_for_others;
-        gather(source, self.languages(), is_confined)
+        Ok(self.gather_listed(source)?.bundle)
+    }
+
+    /// As [`Self::gather`], with the files that were used and left out.
+    pub fn gather_listed(&self, source: &SourcePath) -> Result<Gathered, BuildError> {
+        self.gatherer(source).gather()
+    }
+
+    /// The places of those candidates that could be the main file of the submission `source`.
+    /// `has_other_problems` says that the author's files solve other problems too.
+    pub fn main_files(
+        &self,
+        source: &SourcePath,
+        candidates: &[Candidate<'_>],
+        has_other_problems: bool,
+    ) -> Result<Vec<usize>, BuildError> {
+        (self.gatherer(source)).main_files(candidates, has_other_problems)
+    }
+
+    fn gatherer<'a>(&'a self, source: &'a SourcePath) -> Gatherer<'a> {
+        let is_confined = self.launcher.level().confines() || self.gathers_for_others;
+        Gatherer::new(source, self.languages(), &self.cache, is_confined)
     }
 
     /// With `debug`, a language that has sanitizers or overflow checks is built with them.
@@ -58,26 +80,30 @@ impl Builder {
         secrets: &Secrets,
         debug: bool,
     ) -> Result<Program, BuildError> {
-        let bundle: Bundle = match source {
+        let bundle = match source {
             Source::Path(path) => self.gather(path)?,
             Source::Bundle(bundle) => bundle.clone(),
             Source::Command { line, readable } => return self.command(line, readable, secrets),
         };
-        let language: &Arc<Language> = self
+        let language = self
             .languages()
             .named(&bundle.language)
             .map_err(BuildError::Unusable)?;
-        let debug: bool = debug && !language.debug_flags.is_empty();
-        let built: Result<CacheEntry, BuildError> = self.built(language, &bundle, secrets, debug);
-        if let Err(BuildError::Refused(_)) = built {
-            self.probe(language, debug)?;
-        }
-        let built: CacheEntry = built?;
+        let debug = debug && !language.debug_flags.is_empty();
+        let built = match self.built(language, &bundle, secrets, debug) {
+            Err(BuildError::Refused(said)) => {
+                self.probe(language, debug)?;
+                let said = self.explain(said, language, &bundle, secrets, debug)?;
+                return Err(BuildError::Refused(said));
+            }
+            built => built?,
+        };
 
-        let mut invocation: Invocation =
-            self.invocation(&language.run, language, &bundle, debug)?;
-        if let Some(name) = interpreter(&bundle).filter(|_| language.id == EXECUTABLE) {
-            invocation.use_tools([self.tool(&name, None, language)?]);
+        let mut invocation = self.invocation(&language.run, language, &bundle, debug)?;
+        // Left to `env`, a missing interpreter would be the program's crash.
+        let shebang = Shebang::of(bundle.main_text()).filter(|_| language.id == EXECUTABLE);
+        if let Some(name) = shebang.as_ref().and_then(Shebang::program_on_path) {
+            invocation.use_tools([self.tool(name, None, language)?]);
         }
         invocation.values.set("folder", [built.path().display()]);
         invocation.values.set("main", [&bundle.main]);
@@ -94,6 +120,27 @@ impl Builder {
         })
     }
 
+    /// Adds what the author needs to a compiler's message, and marks what they may not see.
+    fn explain(
+        &self,
+        said: String,
+        language: &Language,
+        bundle: &Bundle,
+        secrets: &Secrets,
+        debug: bool,
+    ) -> Result<String, BuildError> {
+        let note = encoding_note(&bundle.not_utf8).map_or(String::new(), |note| note + "\n");
+        if bundle.private.is_empty() {
+            return Ok(note + &said);
+        }
+        let public = bundle.without_private_files();
+        let said_alone = match self.built(language, &public, secrets, debug) {
+            Err(BuildError::Refused(said_alone)) => said_alone,
+            other => other.map(|_| String::new())?,
+        };
+        Ok(note + &with_private_part(&said_alone, &said, &public))
+    }
+
     pub(super) fn built(
         &self,
         language: &Language,
@@ -107,10 +154,14 @@ impl Builder {
             self.launcher.level().confines(),
             bundle.digest(),
         );
-        let key: blake3::Hash = blake3::hash(format!("{recipe:?}").as_bytes());
-        self.cache.entry("builds", key, |folder| {
+        let key = blake3::hash(format!("{recipe:?}").as_bytes());
+        let mut deed = "reused the build of";
+        let built = self.cache.entry("builds", key, |folder| {
+            deed = "built";
             self.make(language, bundle, secrets, debug, folder)
-        })
+        })?;
+        tracing::info!("{deed} {} as {}", bundle.main, language.name);
+        Ok(built)
     }
 
     fn make(
@@ -124,9 +175,9 @@ impl Builder {
         let Some(command) = &language.compile else {
             return Ok(bundle.write_into(folder)?);
         };
-        let mut invocation: Invocation = self.invocation(command, language, bundle, debug)?;
+        let mut invocation = self.invocation(command, language, bundle, debug)?;
         invocation.view.hidden = self.hidden(secrets);
-        let header: Option<CacheEntry> = (!debug)
+        let header = (!debug)
             .then(|| self.precompiled_for(language, bundle))
             .flatten();
         if let Some(header) = &header {
@@ -136,22 +187,38 @@ impl Builder {
             invocation.view.shown.push(header.path().to_owned());
         }
         let wants_cache = |text: &String| text.contains("{compiler_cache}");
-        let own_cache: Option<CacheEntry> =
-            (language.env.values().chain([command]).any(wants_cache))
-                .then(|| {
-                    self.cache
-                        .entry("compilers", blake3::hash(language.id.as_bytes()), |_| {
-                            Ok::<(), BuildError>(())
-                        })
-                })
-                .transpose()?;
+        let own_cache = (language.env.values().chain([command]).any(wants_cache))
+            .then(|| {
+                self.cache
+                    .entry("compilers", blake3::hash(language.id.as_bytes()), |_| {
+                        Ok::<(), BuildError>(())
+                    })
+            })
+            .transpose()?;
         if let Some(own_cache) = &own_cache {
             invocation
                 .values
                 .set("compiler_cache", [own_cache.path().display()]);
             invocation.view.writable.push(own_cache.path().to_owned());
         }
-        compile(&invocation, &self.launcher, language, bundle, folder)
+        if !language.is_interpreted() || !command.contains("{main}") {
+            return compile(&invocation, &self.launcher, language, bundle, folder);
+        }
+        // An interpreter checks one file, and would meet a syntax error in another only in a run.
+        for unit in &bundle.units {
+            invocation.values.set("main", [argument(unit)]);
+            match compile(&invocation, &self.launcher, language, bundle, folder) {
+                Err(BuildError::Refused(mut said)) if bundle.extra.contains(unit) => {
+                    if bundle.private.contains(unit) {
+                        said = with_private_part("", &said, bundle);
+                    }
+                    let name = unit.clone();
+                    return Err(BuildError::BrokenExtra { name, said });
+                }
+                checked => checked?,
+            }
+        }
+        Ok(())
     }
 
     /// The programs that a language needs, the compiler first. Fails if one is not installed.
@@ -164,7 +231,7 @@ impl Builder {
     }
 
     fn tools(&self, language: &Language) -> Result<Vec<Tool>, BuildError> {
-        let mut names: Vec<String> = Vec::new();
+        let mut names = Vec::new();
         for command in language.compile.iter().chain([&language.run]) {
             names.extend(
                 words(command, language)?
@@ -237,17 +304,12 @@ impl Builder {
                 .to_string_lossy()
                 .into_owned();
         }
-        let mut flags: Vec<String> = words(&language.flags, language)?;
+        let mut flags = words(&language.flags, language)?;
         flags.extend(bundle.standard_flag());
         if debug {
             flags.extend(words(&language.debug_flags, language)?);
             invocation.env.extend(language.debug_env.clone());
         }
-        // A name that starts with a dash or an at sign must not be read as an option.
-        let argument = |name: &String| match name.starts_with(['-', '@']) {
-            true => format!("./{name}"),
-            false => name.clone(),
-        };
         let libraries: Vec<_> = language
             .libraries
             .iter()
@@ -256,14 +318,12 @@ impl Builder {
         let values = &mut invocation.values;
         values.set("flags", flags);
         values.set("main", [argument(&bundle.main)]);
-        values.set("sources", bundle.units.iter().map(argument));
+        values.set("sources", bundle.units.iter().map(|unit| argument(unit)));
         values.set("library", &libraries);
         values.set("libraries", [libraries.join(":")]);
         values.set("precompiled", [""; 0]);
         values.set("compiler_cache", [""; 0]);
-        if command.contains("{main_class}") {
-            values.set("main_class", [java::classes(bundle.main_text()).main]);
-        }
+        values.set("main_class", [&bundle.main_class]);
         invocation.view.shown.extend(files_read_by(language));
         Ok(invocation)
     }
@@ -281,7 +341,7 @@ impl Builder {
 impl Invocation {
     pub(super) fn use_tools(&mut self, tools: impl IntoIterator<Item = Tool>) {
         for tool in tools {
-            let folder: PathBuf = tool.path.parent().unwrap_or(&tool.path).to_owned();
+            let folder = tool.path.parent().unwrap_or(&tool.path).to_owned();
             // The system's folders come last in any case, so that they cover no other tool.
             if !self.search.contains(&folder)
                 && !["/usr/bin", "/bin"].map(PathBuf::from).contains(&folder)
@@ -298,14 +358,13 @@ fn words(command: &str, language: &Language) -> Result<Vec<String>, BuildError> 
         .ok_or_else(|| language.misconfigured(format_args!("a quote is not closed in `{command}`")))
 }
 
-/// The program that a `#!/usr/bin/env` line names. Left to `env`, its absence would be a crash.
-fn interpreter(bundle: &Bundle) -> Option<String> {
-    let first: &[u8] = bundle.main_text().split(|byte| *byte == b'\n').next()?;
-    let line = String::from_utf8_lossy(first.strip_prefix(b"#!")?);
-    let mut words = line.split_whitespace();
-    words.next().filter(|word| word.ends_with("/env"))?;
-    let name: &str = words.find(|word| !word.starts_with('-') && !word.contains('='))?;
-    (!name.contains('/')).then(|| name.to_owned())
+/// A name that starts with a dash or an at sign must not be read as an option.
+fn argument(name: &str) -> String {
+    if name.starts_with(['-', '@']) {
+        format!("./{name}")
+    } else {
+        name.to_owned()
+    }
 }
 
 fn is_tool(word: &str) -> bool {

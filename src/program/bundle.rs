@@ -1,6 +1,6 @@
 //! A program's files, read into memory. The compiler sees these and nothing else of the user's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -14,10 +14,19 @@ pub(crate) struct Bundle {
     /// The year of the C++ standard, in place of the language's own.
     pub standard: Option<u8>,
     pub main: String,
-    /// The files that are named to the compiler.
+    /// The class to run, with its package. Empty outside Java and Kotlin.
+    pub main_class: String,
+    /// The files that are named to the compiler, the submission's own first.
     pub units: Vec<String>,
     /// By relative path.
     pub files: BTreeMap<String, Vec<u8>>,
+    /// The files that the problem added to a submission.
+    pub extra: BTreeSet<String>,
+    /// Those of them that the submission's author may not see. The program can print them in any
+    /// disguise, so with one of these nothing that it or its compiler prints is for the author.
+    pub private: BTreeSet<String>,
+    /// The author's sources that were not saved as UTF-8, by their own names.
+    pub not_utf8: Vec<String>,
 }
 
 impl Bundle {
@@ -29,19 +38,43 @@ impl Bundle {
         self.standard.map(|year| format!("-std=gnu++{year}"))
     }
 
+    /// The bytes of the author's own files.
+    pub fn own_size(&self) -> u64 {
+        let own = (self.files.iter()).filter(|(name, _)| !self.extra.contains(*name));
+        own.map(|(_, text)| text.len() as u64).sum()
+    }
+
     pub fn mentions(&self, text: &str) -> bool {
         (self.files.values()).any(|file| memchr::memmem::find(file, text.as_bytes()).is_some())
     }
 
     pub fn digest(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
-        hasher.update(format!("{:?}", (&self.language, &self.main, &self.units)).as_bytes());
+        let plan = (&self.language, &self.main, &self.main_class, &self.units);
+        hasher.update(format!("{:?}", (plan, &self.private, &self.not_utf8)).as_bytes());
         hasher.update(self.standard.as_slice());
         for (name, bytes) in &self.files {
             hasher.update(format!("{name:?}{}:", bytes.len()).as_bytes());
             hasher.update(bytes);
         }
         hasher.finalize()
+    }
+
+    /// The same with each private file empty, and none of them compiled.
+    pub(super) fn without_private_files(&self) -> Self {
+        let mut public = self.clone();
+        for name in std::mem::take(&mut public.private) {
+            public.units.retain(|unit| *unit != name);
+            public.files.insert(name, Vec::new());
+        }
+        if let Some(own) = public
+            .units
+            .first()
+            .filter(|_| self.private.contains(&self.main))
+        {
+            public.main = own.clone();
+        }
+        public
     }
 
     pub(super) fn write_into(&self, folder: &Path) -> io::Result<()> {

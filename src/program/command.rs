@@ -18,16 +18,16 @@ impl Builder {
         readable: &[PathBuf],
         secrets: &Secrets,
     ) -> Result<Program, BuildError> {
-        let mut words: Vec<String> = shlex::split(line)
+        let mut words = shlex::split(line)
             .filter(|words| !words.is_empty())
             .ok_or_else(|| {
                 BuildError::Unusable("the command is empty, or a quote in it is not closed".into())
             })?;
-        let uses_shell: bool = line.contains(SHELL_SIGNS)
+        let uses_shell = line.contains(SHELL_SIGNS)
             || words[0].contains('=')
             || SHELL_WORDS.contains(&words[0].as_str());
-        let here: PathBuf = std::env::current_dir()?;
-        let home: PathBuf = std::env::home_dir().unwrap_or_default();
+        let here = std::env::current_dir()?;
+        let home = std::env::home_dir().unwrap_or_default();
         let data: BTreeSet<PathBuf> = secrets
             .files
             .iter()
@@ -42,7 +42,7 @@ impl Builder {
             parts.chain([word.as_str()]).filter(|part| !part.is_empty())
         });
         for piece in pieces {
-            let path: PathBuf = here.join(piece);
+            let path = here.join(piece);
             match path.canonicalize() {
                 Ok(real) if data.contains(&real) || home.starts_with(&real) => {}
                 // The sandbox has its own devices, processes and temporary folder.
@@ -58,13 +58,12 @@ impl Builder {
         if uses_shell {
             words = vec!["/bin/sh".into(), "-c".into(), line.into()];
         } else {
-            let program: Option<PathBuf> = if words[0].contains('/') {
+            let program = if words[0].contains('/') {
                 Some(plain(&here.join(&words[0]))).filter(|path| path.is_file())
             } else {
                 self.tool_named(&words[0]).map(|tool| tool.path)
             };
-            let program: PathBuf =
-                program.ok_or_else(|| BuildError::MissingCommand(words[0].clone()))?;
+            let program = program.ok_or_else(|| BuildError::MissingCommand(words[0].clone()))?;
             words[0] = program.to_string_lossy().into_owned();
         }
         invocation.words = words;
@@ -92,7 +91,7 @@ impl Builder {
             language.compile.iter().any(first)
                 || language.interpreters.iter().any(|known| known == name)
         });
-        let locate: Option<&str> = user.and_then(|language| language.locate.as_deref());
+        let locate = user.and_then(|language| language.locate.as_deref());
         self.toolchains.find(name, locate, &self.cache)
     }
 

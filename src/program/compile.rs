@@ -6,10 +6,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::bundle::create_inside;
-use super::session::{Invocation, Session};
+use super::session::Invocation;
 use super::{BuildError, Bundle, Language, input_file};
 use crate::files::{MIB, Size, Time};
-use crate::sandbox::{Facts, Launcher, RunLimits, SandboxError, ScratchFolder, Stop};
+use crate::sandbox::{Launcher, RunLimits, SandboxError, ScratchFolder, Stop};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 const MEMORY: u64 = 2048 * MIB;
@@ -24,7 +24,7 @@ pub(super) fn compile(
     bundle: &Bundle,
     destination: &Path,
 ) -> Result<(), BuildError> {
-    let cpu: Duration = language.compile_time.map_or(DEFAULT_TIME, |time| time.0);
+    let cpu = language.compile_time.map_or(DEFAULT_TIME, |time| time.0);
     let limits = RunLimits {
         cpu,
         wall: cpu * 2 + Duration::from_secs(1),
@@ -32,11 +32,11 @@ pub(super) fn compile(
         output: LARGEST_BUILD,
         tasks: TASKS,
     };
-    let mut session: Session = invocation.start(launcher, limits)?;
-    let scratch: ScratchFolder = session.runner.scratch()?;
+    let mut session = invocation.start(launcher, limits)?;
+    let scratch = session.runner.scratch()?;
     bundle.write_into(&scratch.path())?;
     session.begin(&[], input_file(|_| Ok(()))?.as_fd(), None)?;
-    let facts: Facts = session.runner.finish()?;
+    let facts = session.runner.finish()?;
     if facts.succeeded() {
         return collect(&scratch, destination);
     }
@@ -48,7 +48,7 @@ pub(super) fn compile(
         let busy = io::Error::other("the machine is too busy to compile in time");
         return Err(SandboxError::Failed(busy).into());
     }
-    let reason: String = match facts.stop {
+    let reason = match facts.stop {
         Some(Stop::Cpu | Stop::Wall) => format!(
             "the compiler was stopped at its time limit of {}\n",
             Time(cpu)
@@ -74,13 +74,13 @@ fn collect(scratch: &ScratchFolder, destination: &Path) -> Result<(), BuildError
             || !entry.file_type().is_dir()
             || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let mut total: u64 = 0;
+    let mut total = 0;
     for entry in walkdir::WalkDir::new(&root)
         .into_iter()
         .filter_entry(is_output)
     {
         let entry = entry.map_err(io::Error::other)?;
-        let name: &Path = entry.path().strip_prefix(&root).map_err(io::Error::other)?;
+        let name = entry.path().strip_prefix(&root).map_err(io::Error::other)?;
         if !entry.file_type().is_file() {
             continue;
         }

@@ -44,18 +44,18 @@ impl Config {
     pub fn load() -> Result<Self, SettingsError> {
         let mut tables: Table = BUILT_IN.parse().expect("the built-in languages are TOML");
         let mut written = Written::default();
-        let mut languages: Vec<Language> = Vec::new();
+        let mut languages = Vec::new();
         if let Some(path) = Self::path().filter(|path| path.exists()) {
             let file = SettingsFile::read(&path, &path)?;
             written = file.parse(&[("", "a table such as [languages.cpp]")])?;
             let changes: Table = file.parse(&[])?;
             for id in written.languages.keys() {
-                let mut table: Table = match tables.remove(id.get_ref()) {
+                let mut table = match tables.remove(id.get_ref()) {
                     Some(Value::Table(table)) => table,
                     _ => Table::new(),
                 };
                 lay_over(&mut table, &changes["languages"][id.get_ref()]);
-                let mut language: Language = language(id.get_ref(), table.into());
+                let mut language = language(id.get_ref(), table.into());
                 if language.run.is_empty() {
                     let meant = nearest(id.get_ref(), tables.keys().map(String::as_str));
                     let advice = meant.map(|meant| format!("; or did you mean `{meant}`?"));

@@ -12,6 +12,8 @@ pub(crate) enum BuildError {
     /// The compiler's own words, or why it was stopped.
     #[error("it does not compile:\n{0}")]
     Refused(String),
+    #[error("the problem's file {name} does not compile:\n{said}")]
+    BrokenExtra { name: String, said: String },
     #[error("{language} needs `{tool}`, which is not installed; {advice}")]
     MissingTool {
         language: String,

@@ -8,6 +8,8 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::BuildError;
+use super::shebang::Shebang;
+use super::syntax::Grammar;
 use crate::files::{Time, ending, nearest};
 
 pub(super) const EXECUTABLE: &str = "executable";
@@ -62,14 +64,44 @@ impl Language {
         self.is_source(path) || has_ending(&self.headers, path)
     }
 
-    /// Whether the compiler must be told every source, because it does not find them itself.
-    pub fn links_sources(&self) -> bool {
-        (self.compile.as_ref()).is_some_and(|command| command.contains("{sources}"))
+    /// The grammar that its endings stand for, so that a user's dialect has one too.
+    pub fn grammar(&self) -> Option<Grammar> {
+        (self.endings.iter()).find_map(|ending| Grammar::of_ending(ending))
     }
 
-    /// Finds the place where a program starts, if the language marks one.
-    pub fn main_finder(&self) -> Option<Regex> {
-        self.regex(self.main_pattern.as_ref()?).ok()
+    /// Whether `path` is a source, here or in another dialect, as `a.py` is for PyPy.
+    pub(super) fn is_code(&self, path: &Path) -> bool {
+        let grammar = Grammar::of_ending(ending(path));
+        self.is_source(path)
+            || self.is_source_or_header(path) && grammar.is_some() && grammar == self.grammar()
+    }
+
+    /// Whether the main file itself is run, so that `compile` only checks a file's syntax.
+    pub(super) fn is_interpreted(&self) -> bool {
+        let mut words = self.run.split([' ', '"', '\'']);
+        words.any(|word| word.ends_with("{main}"))
+    }
+
+    /// Whether the toolchain must be told every source, because it does not find them itself.
+    pub(super) fn links_sources(&self) -> bool {
+        !self.is_interpreted() && self.has_placeholder("{sources}")
+    }
+
+    pub(super) fn has_placeholder(&self, placeholder: &str) -> bool {
+        let mut templates = self.compile.iter().chain(&self.save_as).chain([&self.run]);
+        templates.any(|template| template.contains(placeholder))
+    }
+
+    /// Whether its toolchain takes this source as UTF-8. In C, other bytes are a string's own.
+    pub(super) fn expects_utf8(&self, text: &[u8]) -> bool {
+        match self.grammar() {
+            None | Some(Grammar::C | Grammar::Cpp) => false,
+            Some(Grammar::Python) => !names_python_encoding(text),
+            Some(_) => {
+                let named = (self.compile.as_ref()).and_then(|it| it.split_once("-encoding "));
+                named.is_none_or(|(_, rest)| rest.to_uppercase().starts_with("UTF"))
+            }
+        }
     }
 
     pub(super) fn regex(&self, pattern: &str) -> Result<Regex, BuildError> {
@@ -82,8 +114,18 @@ impl Language {
     }
 }
 
+/// Whether a comment in the first two lines names an encoding other than UTF-8, as PEP 263 allows.
+fn names_python_encoding(text: &[u8]) -> bool {
+    let lines = text.split(|byte| *byte == b'\n').take(2);
+    let comments = lines.filter(|line| line.trim_ascii_start().starts_with(b"#"));
+    comments.map(String::from_utf8_lossy).any(|line| {
+        let named = line.split_once("coding:").or(line.split_once("coding="));
+        named.is_some_and(|(_, name)| !name.trim_start().to_lowercase().starts_with("utf"))
+    })
+}
+
 fn has_ending(endings: &[String], path: &Path) -> bool {
-    let found: &str = ending(path);
+    let found = ending(path);
     (endings.iter()).any(|known| known == found || *known == found.to_lowercase())
 }
 
@@ -134,7 +176,7 @@ impl Languages {
 
     /// The exact ending counts first, because `.C` is C++ and `.c` is C.
     pub fn by_ending(&self, path: &Path) -> Option<&Arc<Language>> {
-        let found: &str = ending(path);
+        let found = ending(path);
         let exact = |language: &&Arc<Language>| language.endings.iter().any(|known| known == found);
         (self.0.iter().find(exact))
             .or_else(|| self.0.iter().find(|language| language.is_source(path)))
@@ -142,16 +184,12 @@ impl Languages {
 
     /// A `#!` line decides for a file with no known ending, and between Python's dialects.
     pub(super) fn of_file(&self, path: &Path, text: &[u8]) -> Option<&Arc<Language>> {
-        let by_ending: Option<&Arc<Language>> = self.by_ending(path);
-        let first: &[u8] = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
-        let Some(line) = first.strip_prefix(b"#!").map(String::from_utf8_lossy) else {
+        let by_ending = self.by_ending(path);
+        let Some(shebang) = Shebang::of(text) else {
             return by_ending;
         };
         let is_named = |language: &&Arc<Language>| {
-            let mut words = line
-                .split([' ', '/'])
-                .filter_map(|word| word.split('.').next());
-            words.any(|word| language.interpreters.iter().any(|known| known == word))
+            (language.interpreters.iter()).any(|known| shebang.names(known))
         };
         let fits =
             |language: &&Arc<Language>| by_ending.is_none() || language.is_source_or_header(path);

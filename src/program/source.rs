@@ -28,13 +28,46 @@ pub(crate) struct SourcePath {
     pub standard: Option<u8>,
     /// The main file of a folder, where its name and content do not tell.
     pub entry: Option<String>,
-    /// The name, without its ending, by which the extra files know the main file.
-    pub save_as: Option<String>,
     /// Laid over the program's own files.
     pub extra: Vec<ExtraFile>,
     /// Each `{{name}}` in the files becomes its value.
     pub constants: BTreeMap<String, String>,
     pub reach: Reach,
+    /// Present where the program is a submission.
+    pub problem: Option<Box<ProblemContext>>,
+}
+
+/// What a problem has to say about how a submission is gathered.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ProblemContext {
+    pub id: String,
+    pub title: Option<String>,
+    /// The name, without its ending, by which the extra files know the main file.
+    pub save_as: Option<String>,
+    /// The names of the extra files that a submission's author may see.
+    pub public_files: Vec<String>,
+    /// The names of the input and output files, which are never the submission's own.
+    pub stream_files: Vec<String>,
+    /// Real files and folders that it may not use, unless it lies in one itself.
+    pub off_limits: BTreeSet<PathBuf>,
+    /// The problem's folder, for one of its own solutions, which share the headers there.
+    pub shared: Option<PathBuf>,
+}
+
+impl ProblemContext {
+    /// Whether `file` is among the problem's tests or solutions, or the solutions in any copy of a
+    /// problem. `own` is the submission's file or folder. Both are real.
+    pub(super) fn is_off_limits(&self, own: &Path, file: &Path) -> bool {
+        let is_listed = |path: &Path| self.off_limits.contains(path);
+        let mut apart = file.ancestors().take_while(|above| !own.starts_with(above));
+        apart.any(|above| is_listed(above) || holds_solutions(above))
+    }
+}
+
+fn holds_solutions(folder: &Path) -> bool {
+    let settings = ["problem.toml", "problem.yaml", "problem.xml"];
+    (folder.ends_with("solutions") || folder.ends_with("submissions"))
+        && (settings.iter()).any(|name| folder.with_file_name(name).is_file())
 }
 
 /// Which other files a confined program may include.
@@ -45,6 +78,8 @@ pub(crate) enum Reach {
     /// Sources and headers of its language, in its folder or below.
     #[default]
     Beside,
+    /// The source is the main file of this folder, which is built as if it had been given itself.
+    Folder(PathBuf),
     /// Any file in this folder, for a problem's own programs.
     Within(PathBuf),
 }

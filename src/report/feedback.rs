@@ -9,6 +9,7 @@ use super::outcome::{doubt, in_words, line, memory, passed, report, time};
 use super::text::{count, escape_lines, pad, width};
 use super::verdicts::score_of;
 use crate::problem::Verdict;
+use crate::program::public_part;
 use crate::results::{Obstacle, Row, SubmissionRecord, Table, TestRecord};
 
 const FULL_REPORTS: usize = 10;
@@ -68,6 +69,9 @@ fn problem(record: &SubmissionRecord) -> String {
     if let Some(doubt) = doubt(record) {
         text += &format!("Note:   {doubt}\n");
     }
+    if let (None, Some(note)) = (record.not_run, &record.message) {
+        text += &format!("Note:   {}\n", line(note));
+    }
     // What went wrong in the judge may quote a checker or a secret test.
     if record.has_judge_error() {
         return text
@@ -80,7 +84,7 @@ fn problem(record: &SubmissionRecord) -> String {
     );
     match (record.not_run, &record.message) {
         (Some(Obstacle::CompileError), Some(words)) => {
-            text + "\n\n" + &indented(&escape_lines(words))
+            text + "\n\n" + &indented(&escape_lines(public_part(words)))
         }
         (Some(_), _) => text + "\n",
         (None, _) => format!("{text}; {}\n{}", passed(record), tests(record)),

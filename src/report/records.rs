@@ -40,10 +40,7 @@ pub(crate) fn record(judgement: &Judgement) -> SubmissionRecord {
             NotRun::MissingTool(_) => Obstacle::MissingTool,
             NotRun::Judge(_) => Obstacle::JudgeError,
         }),
-        message: judgement
-            .not_run
-            .as_ref()
-            .map(|not_run| not_run.message().to_owned()),
+        message: judgement.message(),
         groups: judgement.groups.iter().map(group).collect(),
         tests: judgement
             .tests

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::files::KIB;
 use crate::problem::{Limits, Verdict};
+use crate::program::public_part;
 use crate::sandbox::Sandbox;
 
 pub(crate) const FORMAT: u32 = 1;
@@ -85,7 +86,7 @@ pub(crate) struct SubmissionRecord {
     pub limits: LimitsRecord,
     /// Why there are no test results.
     pub not_run: Option<Obstacle>,
-    /// The same in words, such as the compiler's.
+    /// The same in words, such as the compiler's. Otherwise a note on what may have made it fail.
     pub message: Option<String>,
     pub groups: Vec<GroupRecord>,
     pub tests: Vec<TestRecord>,
@@ -251,6 +252,9 @@ impl SubmissionRecord {
     pub fn hide_secrets(&mut self) {
         // What is left must not stand in for the whole record in a later run.
         self.fingerprint = None;
+        if let Some(message) = &mut self.message {
+            message.truncate(public_part(message).len());
+        }
         for test in self.tests.iter_mut().filter(|test| !test.public) {
             (
                 test.mismatch,

@@ -1,0 +1,125 @@
+//! Finds the files that a source includes or imports.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::draft::{Draft, distance};
+use super::reader::{is_executable, stem};
+use crate::program::BuildError;
+use crate::program::syntax::{Reference, Search};
+
+pub(super) fn follow(draft: &mut Draft<'_>) -> Result<(), BuildError> {
+    let mut listed_folders = HashSet::new();
+    while let Some(from) = draft.unread.pop() {
+        let file = Rc::clone(&draft.files[&from]);
+        for reference in &file.outline.references {
+            let name = reference.path.replace("{stem}", stem(&from));
+            let mut near = vec![
+                from.with_file_name("").join(&name),
+                draft.folder.join(&name),
+            ];
+            near.dedup();
+            if reference.search != Search::Nowhere {
+                follow_include(draft, &from, reference, near)?;
+                continue;
+            }
+            for path in near {
+                if !path.ends_with("*") {
+                    take(draft, &from, &path, reference)?;
+                } else if listed_folders.insert(path.with_file_name("")) {
+                    let entries = path.with_file_name("").read_dir().into_iter().flatten();
+                    for path in entries.flatten().map(|entry| entry.path()) {
+                        if draft.language.is_source_or_header(&path) {
+                            let is_unlikely = true;
+                            let each = Reference {
+                                is_unlikely,
+                                ..reference.clone()
+                            };
+                            take(draft, &from, &path, &each)?;
+                        }
+                    }
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A header that is not near its source is looked for as a project's `-I` would have it.
+fn follow_include(
+    draft: &mut Draft<'_>,
+    from: &Path,
+    reference: &Reference,
+    mut paths: Vec<PathBuf>,
+) -> Result<(), BuildError> {
+    let name = Path::new(&reference.path);
+    if draft.language.is_source_or_header(name) {
+        let is_searched = |path: &&&PathBuf| {
+            let folder = path.ancestors().nth(name.iter().count());
+            path.ends_with(name)
+                && (reference.search == Search::Everywhere
+                    || folder.is_some_and(|it| it.ends_with("include") || it.ends_with("inc")))
+        };
+        let namesakes = name.file_name().and_then(|it| draft.listed_by_name.get(it));
+        let found = namesakes.into_iter().flatten().filter(is_searched);
+        paths.extend(
+            found
+                .min_by_key(|path| distance(from, path))
+                .copied()
+                .cloned(),
+        );
+        let shared = draft.access.shared_folders(&draft.folder);
+        paths.extend(shared.iter().map(|folder| folder.join(name)));
+    }
+    for (index, path) in paths.iter().enumerate() {
+        if let Some(place) = take(draft, from, path, reference)? {
+            if index > 0 || reference.search == Search::IncludeFolders {
+                (draft.searched_headers.entry(reference.path.clone())).or_insert(place);
+            }
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Adds the file at `path`, if there is one that the program may use, and returns its place.
+fn take(
+    draft: &mut Draft<'_>,
+    from: &Path,
+    path: &Path,
+    reference: &Reference,
+) -> Result<Option<PathBuf>, BuildError> {
+    let place = if draft.files.contains_key(path) {
+        path.components().collect()
+    } else if path.is_file() {
+        // A link keeps the name by which the source knows it.
+        let above = path.with_file_name("").canonicalize().unwrap_or_default();
+        above.join(path.file_name().unwrap_or_default())
+    } else {
+        return Ok(None);
+    };
+    if !draft.files.contains_key(&place) {
+        let real = place.canonicalize().unwrap_or_default();
+        // A driver must not pick up what happens to lie beside a single file.
+        let is_stray = draft.extra.contains_key(from)
+            && draft.access.home.is_none()
+            && draft.reader.source.problem.is_some();
+        if is_stray || !draft.access.may_use(&real, draft.language) {
+            return Ok(None);
+        }
+        let file = match reference.search {
+            Search::Nowhere => draft.reader.file(&real, draft.language)?,
+            _ => draft.reader.code(&real, draft.language)?,
+        };
+        // `#include <stack>` does not mean the program that was built from stack.cpp.
+        if is_executable(&file.text) {
+            return Ok(None);
+        }
+        draft.add(&place, file);
+    }
+    if !reference.is_unlikely && place != from {
+        draft.included.insert(place.clone());
+    }
+    Ok(Some(place))
+}

@@ -1,0 +1,20 @@
+//! Parses sources with tree-sitter, and sums each up as an [`Outline`].
+
+mod c;
+mod go;
+mod grammar;
+mod java;
+mod javascript;
+mod kotlin;
+mod outline;
+mod python;
+mod read;
+mod rust;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+pub(crate) use grammar::Grammar;
+pub(super) use grammar::MOST_PARSED_BYTES;
+pub(super) use outline::{Outline, Reference, Search, Start};
+pub(super) use read::outline_of;
