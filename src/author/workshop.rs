@@ -5,11 +5,10 @@ use std::io::{self, Read, Seek};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::compare::Mode;
 use crate::files::{MIB, read_clean, read_limited};
 use crate::judge::{Arena, Error, Fault, Judge};
 pub(super) use crate::judge::{last_words, mishap, unbuilt};
-use crate::problem::{Check, Problem, Test, TestSettings};
+use crate::problem::{Problem, Test, TestSettings};
 use crate::program::{BuildError, Program, Source};
 use crate::sandbox::SandboxError;
 
@@ -68,13 +67,12 @@ pub(super) fn settings_of(test: &Test) -> &TestSettings {
 
 /// A test's file as programs get it: without the marks of an editor, unless every byte counts.
 pub(crate) fn read_input(problem: &Problem, path: &Path) -> Result<Vec<u8>, Error> {
-    match &problem.rules.check {
-        Check::Compare(comparison) if comparison.mode == Mode::Exact => {
-            read_limited(path, LARGEST_INPUT)
-        }
-        _ => read_clean(path, LARGEST_INPUT),
-    }
-    .map_err(|error| cannot("read", &problem.shown(path), &error))
+    let read = if problem.rules.takes_files_as_saved(None) {
+        read_limited
+    } else {
+        read_clean
+    };
+    read(path, LARGEST_INPUT).map_err(|error| cannot("read", &problem.shown(path), &error))
 }
 
 pub(super) fn contents(mut file: &File) -> Result<Vec<u8>, SandboxError> {

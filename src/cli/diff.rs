@@ -12,7 +12,7 @@ use super::compare_args::CompareArgs;
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::piped::{is_stdin, spool};
-use crate::compare::{Comparison, Mismatch, compare_saved};
+use crate::compare::{Comparison, Diagnosis, Mismatch, NumberFault, compare_saved};
 use crate::judge::verdict_of;
 use crate::problem::Verdict;
 use crate::report::mismatch::{Context, render};
@@ -99,11 +99,14 @@ fn report(mismatch: Option<&Mismatch>, names: &str) -> String {
     match mismatch {
         None => format!("{}  {names}\n", paint(GOOD, verdict)),
         Some(mismatch) => {
-            format!(
-                "{}  {names}\n\n{}",
-                paint(BAD, verdict),
-                render(mismatch, &context)
-            )
+            let hint = match mismatch.diagnosis {
+                Diagnosis::Number(NumberFault::Inexact { .. }) => {
+                    "\nTo allow an error, give it, as in --tolerance 1e-6.\n"
+                }
+                _ => "",
+            };
+            let report = render(mismatch, &context);
+            format!("{}  {names}\n\n{report}{hint}", paint(BAD, verdict))
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Tokens as numbers.
 
+use bigdecimal::{BigDecimal, Zero};
+
 use super::Comparison;
 
 /// From here up, an `f64` cannot tell neighbouring integers apart.
@@ -15,34 +17,72 @@ pub(super) fn integer(token: &[u8]) -> Option<i128> {
     str::from_utf8(token).ok()?.parse().ok()
 }
 
-/// Two tokens that are both numbers.
-#[derive(Clone, Copy)]
-pub(super) struct Numbers {
-    pub expected: f64,
-    pub actual: f64,
-    pub error: f64,
+/// The exact value of a token for which [`real`] holds.
+fn decimal(token: &[u8]) -> Option<BigDecimal> {
+    /// No `f64` is this many places from 1. An exponent past it would cost time for nothing.
+    const FARTHEST_PLACE: u64 = 400;
+    let value: BigDecimal = str::from_utf8(token).ok()?.parse().ok()?;
+    let places = value.fractional_digit_count().unsigned_abs();
+    (places <= FARTHEST_PLACE + token.len() as u64).then_some(value)
 }
 
-impl Numbers {
-    pub fn parse(expected_token: &[u8], actual_token: &[u8]) -> Option<Self> {
-        let (expected, actual) = (real(expected_token)?, real(actual_token)?);
-        let mut error = (expected - actual).abs().min(f64::MAX);
-        if expected.abs() >= EXACT_INTEGERS
-            && let (Some(expected), Some(actual)) = (integer(expected_token), integer(actual_token))
-        {
-            error = expected.abs_diff(actual) as f64;
-        }
+/// Two tokens that are both numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Numbers<'a> {
+    pub expected: f64,
+    actual: f64,
+    tokens: [&'a [u8]; 2],
+}
+
+impl<'a> Numbers<'a> {
+    pub fn parse(expected: &'a [u8], actual: &'a [u8]) -> Option<Self> {
         Some(Self {
-            expected,
-            actual,
-            error,
+            expected: real(expected)?,
+            actual: real(actual)?,
+            tokens: [expected, actual],
         })
     }
 
+    /// The distance between the two, which is 0 only if they have the same value.
+    pub fn error(self) -> f64 {
+        let rough = (self.expected - self.actual).abs();
+        let error = match self.exact() {
+            Some((_, error)) if error.is_zero() => return 0.0,
+            Some((_, error)) => error.to_scientific_notation().parse().unwrap_or(rough),
+            None => rough,
+        };
+        error.clamp(f64::MIN_POSITIVE, f64::MAX)
+    }
+
+    /// Doubles decide where their rounding cannot matter, and exact decimals elsewhere.
     pub fn are_within(self, comparison: &Comparison) -> bool {
+        let error = (self.expected - self.actual).abs();
         let allowed = comparison.allowed_error(self.expected);
-        // 1.1 is within 0.1 of 1, though not once all three are rounded to binary.
-        let rounding = 2.0 * f64::EPSILON * self.expected.abs().max(self.actual.abs());
-        self.error <= allowed + rounding.min(allowed * 1e-3)
+        let largest = self.expected.abs().max(self.actual.abs()).max(allowed);
+        let rounding = 8.0 * f64::EPSILON * largest + f64::MIN_POSITIVE;
+        if (error - allowed).abs() > rounding {
+            return error <= allowed;
+        }
+        (self.are_exactly_within(comparison)).unwrap_or(error <= allowed)
+    }
+
+    #[cold]
+    fn are_exactly_within(self, comparison: &Comparison) -> Option<bool> {
+        // The shortest decimal that gives a double is the one that the user wrote.
+        let written =
+            |tolerance: Option<f64>| decimal(format!("{:e}", tolerance.unwrap_or(0.0)).as_bytes());
+        let (expected, error) = self.exact()?;
+        Some(
+            error <= written(comparison.absolute_tolerance)?
+                || error <= written(comparison.relative_tolerance)? * expected.abs(),
+        )
+    }
+
+    /// The answer and the error.
+    fn exact(self) -> Option<(BigDecimal, BigDecimal)> {
+        let [expected, actual] = self.tokens.map(decimal);
+        let (expected, actual) = (expected?, actual?);
+        let error = (&expected - actual).abs();
+        Some((expected, error))
     }
 }

@@ -167,6 +167,37 @@ fn binary_rounding_moves_no_verdict() {
 }
 
 #[test]
+fn a_tolerance_may_be_finer_than_a_double() {
+    let answer = "123456789012.123456789";
+    let huge = "9".repeat(60);
+    for (expected, actual, tolerance, right) in [
+        (answer, "123456789012.123460", 1e-9, "WA"),
+        (answer, "123456789012.1234567901", 1e-9, "WA"),
+        (answer, "123456789012.12345679", 1e-9, "AC"),
+        (answer, "+.123456789012123456788E+12", 1e-9, "AC"),
+        // These two round to different doubles.
+        (
+            "9007199254740993.",
+            "9007199254740993.0000000001",
+            1e-9,
+            "AC",
+        ),
+        (&huge, "1e60", 0.5, "WA"),
+        (&huge, "1e60", 1.0, "AC"),
+        ("0.1", "0.10000000000000000001", 0.0, "WA"),
+        ("0", "1e-330", 0.0, "WA"),
+        ("-0", "0e999999999999", 0.0, "AC"),
+        ("1", "1e-999999999999", 1.0, "AC"),
+    ] {
+        let found = verdict(expected, actual, &within(Some(tolerance), None));
+        assert_eq!(found, right, "{expected} {actual}");
+    }
+    let relative = within(None, Some(1e-18));
+    assert_eq!(verdict("-1", "-1.000000000000000001", &relative), "AC");
+    assert_eq!(verdict("-1", "-1.000000000000000002", &relative), "WA");
+}
+
+#[test]
 fn suspicious_tolerances_warn_and_useless_ones_are_refused() {
     let warnings = within(Some(1e6), Some(1e6)).warnings();
     assert!(
@@ -427,6 +458,19 @@ proptest! {
     #[test]
     fn verdicts_agree_with_a_naive_comparison((expected, actual) in similar_texts(), comparison in comparisons()) {
         prop_assert_eq!(verdict(&expected, &actual, &comparison), naive_verdict(&expected, &actual, &comparison));
+    }
+
+    #[test]
+    fn a_tolerance_agrees_with_whole_numbers(
+        answer in -10i128.pow(24)..10i128.pow(24),
+        places in 0..30u32,
+        allowed in 0..20i128,
+        error in -21..21i128,
+    ) {
+        let token = |units: i128| format!("{units}e-{places}");
+        let comparison = within(token(allowed).parse().ok(), None);
+        let found = verdict(token(answer), token(answer + error), &comparison);
+        prop_assert_eq!(found == "AC", error.abs() <= allowed);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Format, LimitChanges, Limits, Protocol};
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Mode};
 use crate::program::{ExtraFile, Source};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub(crate) struct Rules {
     /// Names in the scratch folder that take the place of the standard streams.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    /// Whether the tests are not text, so that no line ending or encoding may be changed.
+    pub has_binary_tests: bool,
     /// Built with each submission.
     pub extra: Vec<ExtraFile>,
     /// The name, without its ending, by which the extra files know a submission.
@@ -71,6 +73,12 @@ impl Rules {
         for own in self.language_limits.values_mut() {
             *own = changes.over(*own);
         }
+    }
+
+    /// Whether programs get a test's files byte for byte. `own` is the test's own comparison.
+    pub fn takes_files_as_saved(&self, own: Option<&Comparison>) -> bool {
+        self.has_binary_tests
+            || matches!(&self.check, Check::Compare(usual) if own.unwrap_or(usual).mode == Mode::Exact)
     }
 
     pub fn checkers(&self) -> &[JudgeProgram] {

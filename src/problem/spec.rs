@@ -79,6 +79,8 @@ pub(super) struct TestsSpec {
     /// Patterns of files and folders that only look like tests, checkers or interactors.
     #[schemars(with = "Vec<String>")]
     pub ignore: Vec<Spanned<String>>,
+    /// Give programs the inputs and answers byte for byte, with their CRs and byte-order marks.
+    pub binary: bool,
 }
 
 /// How an output is judged: by comparison with the answer, or by a program.

@@ -1,6 +1,6 @@
 //! Turns the tables of `problem.toml` into the rules of judging.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use toml::Spanned;
 
@@ -24,9 +24,10 @@ impl Reader<'_> {
             input_file: self.file_name(spec.files.input.as_ref())?,
             output_file: self.file_name(spec.files.output.as_ref())?,
             submission_name: self.file_name(spec.files.submission.as_ref())?,
+            has_binary_tests: spec.tests.binary,
             ..Rules::default()
         };
-        let passes: Option<u16> =
+        let passes =
             value(&spec.checker.passes).max(spec.interactor.as_ref().and_then(|spec| spec.passes));
         rules.further_passes = passes.unwrap_or(1).saturating_sub(1).into();
         if let (Some(name), Some(_)) = (
@@ -54,7 +55,7 @@ impl Reader<'_> {
             }
         }
         for name in &spec.files.extra {
-            let path: PathBuf = self.existing(name)?;
+            let path = self.existing(name)?;
             rules.extra.push(ExtraFile {
                 name: path
                     .file_name()
@@ -84,9 +85,9 @@ impl Reader<'_> {
     }
 
     fn check(&self, spec: &Spec) -> Result<Check, LoadError> {
-        let checker: &CheckerSpec = &spec.checker;
-        let comparison: Comparison = self.comparison(checker)?;
-        let compares: bool = checker.mode.is_some() || comparison != Comparison::default();
+        let checker = &spec.checker;
+        let comparison = self.comparison(checker)?;
+        let compares = checker.mode.is_some() || comparison != Comparison::default();
         let program = checker
             .program
             .as_ref()
@@ -96,7 +97,7 @@ impl Reader<'_> {
             return Err(self.error(program, clash));
         }
         if let (None, Some(span)) = (&checker.program, checker.key_of_a_program()) {
-            let advice: &str = match spec.interactor {
+            let advice = match spec.interactor {
                 Some(_) => "for the interactor, move it under [interactor]",
                 None => "add one, or remove the key",
             };

@@ -175,6 +175,7 @@ impl Manifest {
             limits: _,
             language_limits: _,
             further_passes: _,
+            has_binary_tests: _,
             input_file: _,
             output_file: _,
             submission_name: _,

@@ -2,7 +2,7 @@
 
 use super::crash::{ending_in_words, exception_advice, likely_reason, uncaught};
 use super::excerpt::{Keep, excerpt, indented};
-use super::mismatch::{self, Context, InputExcerpt, headline};
+use super::mismatch::{self, Context, headline};
 use super::style::{STRONG, paint};
 use super::text::{escape, escape_lines, wrap};
 use crate::files::{Size, Time};
@@ -48,7 +48,7 @@ pub(crate) fn summary(test: &TestResult) -> Option<String> {
             .filter(|line| !line.is_empty())
         {
             Some(line) => line,
-            None => format!("the {} rejects it", official(detail)),
+            None => format!("the {} rejects it", judging_program(detail)),
         },
         crash @ Cause::Crash(_) => match last_words(detail) {
             Some(words) => format!("{}: {}", cause_in_words(crash), first_line(&words)),
@@ -108,7 +108,7 @@ pub(crate) fn cause_in_words(cause: &Cause) -> String {
     }
 }
 
-fn official(detail: &Detail) -> &'static str {
+fn judging_program(detail: &Detail) -> &'static str {
     if detail.dialogue.is_empty() {
         "checker"
     } else {
@@ -125,7 +125,7 @@ fn explanation(test: &TestResult, detail: &Detail, limits: Limits) -> String {
             None => likely_reason(*ending, !detail.stderr.is_empty()).into(),
         },
         Cause::CpuTime => {
-            let again: &str = if test.was_rerun { ", also when run again alone" } else { "" };
+            let again = if test.was_rerun { ", also when run again alone" } else { "" };
             format!("The limit is {}, and it had used {cpu} when it ended or was stopped{again}.", Time(limits.time))
         }
         Cause::WallTime => format!("It was stopped after {wall} on the clock, with {cpu} of CPU time used, so it was mostly asleep or waiting."),
@@ -151,15 +151,15 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
             scene.width.max(NARROWEST),
         );
     };
-    let width: usize = scene.width.max(NARROWEST) - 2;
+    let width = scene.width.max(NARROWEST) - 2;
     if let Cause::Mismatch(mismatch) = &detail.cause {
-        let input: Option<InputExcerpt> = super::case::input_excerpt(detail);
+        let input = super::case::input_excerpt(detail);
         let context = Context {
             width: scene.width,
             input: input.as_ref(),
             source_uses_i64d: scene.uses_i64d,
         };
-        let report: String = mismatch::render(mismatch, &context);
+        let report = mismatch::render(mismatch, &context);
         return match indented([standard_error(detail, width)]) {
             nothing if nothing.is_empty() => report,
             stderr => format!("{report}\n{stderr}"),
@@ -167,20 +167,20 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
     }
     let prose =
         |text: &str| -> Vec<String> { wrap(text, 0, width).lines().map(str::to_owned).collect() };
-    let is_rejected: bool = matches!(detail.cause, Cause::Rejected { .. });
+    let is_rejected = matches!(detail.cause, Cause::Rejected { .. });
     let is_long = |message: &&String| {
         !is_rejected || message.trim().contains('\n') || message.len() > width * 2
     };
-    let message: Option<&String> = test.message.as_ref().filter(is_long);
+    let message = test.message.as_ref().filter(is_long);
 
-    let mut title: String = match (&detail.cause, &test.message) {
+    let mut title = match (&detail.cause, &test.message) {
         (Cause::Judge(reason), _) => escape_lines(reason),
         (Cause::Rejected { .. }, _) if message.is_some() => {
-            format!("the {} rejects it", official(detail))
+            format!("the {} rejects it", judging_program(detail))
         }
         (Cause::Rejected { .. }, Some(said)) if !said.trim().is_empty() => format!(
             "the {} says: {}",
-            official(detail),
+            judging_program(detail),
             escape(said.trim().as_bytes())
         ),
         _ => summary(test).unwrap_or_default(),
@@ -210,7 +210,7 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
         lead,
         site.unwrap_or_default(),
         part(
-            &format!("the {} says", official(detail)),
+            &format!("the {} says", judging_program(detail)),
             message.map(String::as_bytes),
             Keep::First(MESSAGE_LINES),
         ),
@@ -234,7 +234,7 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
 
 fn standard_error(detail: &Detail, width: usize) -> Vec<String> {
     let pieces: Vec<&[u8]> = detail.stderr.split(|byte| *byte == b'\t').collect();
-    let lines: usize = match detail.cause {
+    let lines = match detail.cause {
         Cause::Crash(_) => CRASH_STDERR_LINES,
         _ => STDERR_LINES,
     };

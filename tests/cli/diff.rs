@@ -56,3 +56,18 @@ fn what_cannot_be_read_is_wrong_usage() {
         work.run(&args).exits(2).says(words);
     }
 }
+
+#[test]
+fn digits_past_those_of_a_double_count_and_get_the_hint() {
+    let (long, short) = ("0.33333333333333333333", "0.3333333333333333");
+    for (answer, output) in [(long, short), (short, long)] {
+        diff(answer, output, &[]).exits(1).says("--tolerance 1e-6");
+        let work = Workspace::new();
+        work.pair("1", "", answer)
+            .write("third.sh", format!("echo {output}"));
+        work.run(&["test", "third.sh"]).says("--tolerance 1e-6");
+    }
+    let fine = ["--absolute-tolerance", "1e-9"];
+    let ran = diff("123456789012.123456789", "123456789012.123460", &fine);
+    ran.exits(1).says("off by 3.2e-6");
+}

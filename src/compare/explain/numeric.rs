@@ -30,12 +30,13 @@ pub(super) fn fault(
     let Some(numbers) = Numbers::parse(expected, actual) else {
         return not_a_number(real(expected)?, actual, comparison);
     };
-    let is_rounded = numbers.error <= last_place(actual) * 0.500_001
-        && last_place(actual) > last_place(expected);
+    let error = numbers.error();
+    let is_rounded =
+        error <= last_place(actual) * 0.500_001 && last_place(actual) > last_place(expected);
     if comparison.has_tolerance() {
-        let relative_error = numbers.error / numbers.expected.abs();
+        let relative_error = error / numbers.expected.abs();
         return Some(NumberFault::OutsideTolerance {
-            error: numbers.error,
+            error,
             relative_error: relative_error.is_finite().then_some(relative_error),
             absolute_tolerance: comparison.absolute_tolerance,
             relative_tolerance: comparison.relative_tolerance,
@@ -44,27 +45,17 @@ pub(super) fn fault(
     }
     let is_fraction = |token: &[u8]| token.iter().any(|byte| b".eE".contains(byte));
     let has_exponent = |token: &[u8]| token.iter().any(|byte| b"eE".contains(byte));
-    let agrees_in_six_digits = numbers.error <= 5e-6 * numbers.expected.abs();
+    let agrees_in_six_digits = error <= 5e-6 * numbers.expected.abs();
     if has_exponent(actual) && !has_exponent(expected) && agrees_in_six_digits {
         Some(NumberFault::Exponent)
-    } else if numbers.error == 0.0 {
-        // Beyond this many digits, different numbers can be the same double.
-        let significant = |token: &[u8]| {
-            let digits: String = token
-                .iter()
-                .filter(|byte| byte.is_ascii_digit())
-                .map(|&byte| char::from(byte))
-                .collect();
-            digits.trim_matches('0').len()
-        };
-        (significant(expected).max(significant(actual)) <= f64::DIGITS as usize)
-            .then_some(NumberFault::SameValue)
+    } else if error == 0.0 {
+        Some(NumberFault::SameValue)
     } else {
-        let is_close = numbers.error <= 1e-3 * numbers.expected.abs().max(1.0)
-            || numbers.error <= last_place(actual).max(last_place(expected)) * 1.000_001;
+        let is_close = error <= 1e-3 * numbers.expected.abs().max(1.0)
+            || error <= last_place(actual).max(last_place(expected)) * 1.000_001;
         (is_close && (is_fraction(expected) || is_fraction(actual))).then_some(
             NumberFault::Inexact {
-                error: numbers.error,
+                error,
                 too_few_digits: is_rounded,
             },
         )

@@ -5,9 +5,8 @@ use std::path::Path;
 
 use super::draft::{Draft, legal, quoted};
 use super::plan::Plan;
-use crate::compare::Mode;
 use crate::files::{MIB, read_clean, read_limited};
-use crate::problem::{Check, Combine, Group, LoadError, Member, Problem, Test};
+use crate::problem::{Combine, Group, LoadError, Member, Problem, Test};
 
 const LARGEST_FILE: u64 = 1024 * MIB;
 
@@ -228,7 +227,7 @@ impl Writer<'_> {
             return self.draft.link(&answer_name, &format!("{first}.ans"));
         }
         let (problem, test) = (self.problem, &self.problem.tests[index]);
-        let is_exact = matches!(&problem.rules.check, Check::Compare(it) if it.mode == Mode::Exact);
+        let is_exact = problem.rules.takes_files_as_saved(None);
         let read = |file: &Path| {
             let read = if is_exact { read_limited } else { read_clean };
             read(file, LARGEST_FILE).map_err(|error| LoadError::at(&problem.shown(file), error))

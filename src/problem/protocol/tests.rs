@@ -71,7 +71,7 @@ fn a_cms_score_is_never_taken_for_a_testlib_acceptance() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn no_quoted_text_turns_a_rejection_into_a_score(

@@ -199,10 +199,12 @@ impl Table<'_> {
             let has_ended = side
                 .pick(&self.mismatch.expected, &self.mismatch.actual)
                 .is_none();
-            return note(match has_ended {
-                true if index > self.focus => "",
-                true => side.pick("(end of answer)", "(end of output)"),
-                false => "(no line)",
+            return note(if !has_ended {
+                "(no line)"
+            } else if index > self.focus {
+                ""
+            } else {
+                side.pick("(end of answer)", "(end of output)")
             });
         };
         let cell = Cell::fit(&line.excerpt, room, self.mismatch.layout_only);

@@ -7,7 +7,8 @@ int main(int argc, char **argv) {
     long n, largest, divisor;
     if (argc < 4 || fscanf(fopen(argv[1], "r"), "%ld", &n) != 1) return FAULT;
     if (fscanf(fopen(argv[2], "r"), "%ld", &largest) != 1) return FAULT;
-    if (scanf("%ld", &divisor) != 1) return WRONG_ANSWER;
+    char extra;
+    if (scanf("%ld %c", &divisor, &extra) != 1) return WRONG_ANSWER;
     if (divisor <= 1 || divisor >= n || n % divisor != 0) return WRONG_ANSWER;
     char path[4096];
     snprintf(path, sizeof path, "%sscore_multiplier.txt", argv[3]);
