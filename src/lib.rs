@@ -31,6 +31,7 @@ mod program;
 mod queue;
 mod report;
 mod results;
+mod run;
 mod sandbox;
 mod shape;
 

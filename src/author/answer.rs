@@ -5,9 +5,10 @@ use std::time::Duration;
 use super::validate::{Inspector, Validators};
 use super::workshop::{contents, mishap, unbuilt};
 use super::{Objection, Workshop};
-use crate::judge::{Cause, Error, Fault, Station, TestResult, Trial};
+use crate::judge::{Cause, Error, Fault, TestCase, TestResult, Tester};
 use crate::problem::{Check, Limits, Solution, TestSettings};
 use crate::program::{BuildError, Program, Source};
+use crate::run::Reuse;
 
 /// An answer is not a timing, so whatever writes or confirms one gets this many time limits.
 const PATIENCE: u32 = 10;
@@ -56,13 +57,13 @@ pub(super) struct Panel<'a> {
 pub(super) struct Answerer<'a> {
     inspector: Inspector<'a>,
     oracle: Oracle<'a>,
-    witnesses: Vec<(&'a str, Station<'a>)>,
+    witnesses: Vec<(&'a str, Tester<'a>)>,
 }
 
 /// Answers one input after another.
 pub(super) struct Oracle<'a> {
     pub name: &'a str,
-    pub station: Station<'a>,
+    tester: Tester<'a>,
     is_interactive: bool,
 }
 
@@ -108,7 +109,7 @@ impl<'a> Workshop<'a> {
         let witnesses: Vec<&Solution> = (self.problem.solutions_to_try().into_iter())
             .filter(|solution| asks_others && solution.is_accepted() && !is_beyond_doubt(solution))
             .collect();
-        let built = super::crew::map(
+        let built = super::parallel::map(
             &witnesses,
             self.jobs,
             || Ok(()),
@@ -133,23 +134,32 @@ impl<'a> Workshop<'a> {
         Ok(panel)
     }
 
-    fn patient_station(&'a self, helper: &'a Helper) -> Result<Station<'a>, Error> {
-        let mut station = Station::new(self.judge, &self.arena, &helper.program)?;
-        let (own, ample) = (station.limits, Limits::OF_JUDGE_PROGRAMS);
-        station.limits = Limits {
-            time: (own.time * PATIENCE).max(ample.time),
+    /// `time` is the CPU time that it gets, where that is not many time limits.
+    fn patient_tester(
+        &'a self,
+        helper: &'a Helper,
+        time: Option<Duration>,
+        reuse: Reuse,
+    ) -> Result<Tester<'a>, Error> {
+        let tester = Tester::new(self.judge, &self.task, &helper.program, reuse)?;
+        let (own, least) = (tester.limits(), Limits::OF_JUDGE_PROGRAMS);
+        Ok(tester.bounded_by(Limits {
+            time: time.unwrap_or((own.time * PATIENCE).max(least.time)),
             wall: None,
-            memory: own.memory.max(ample.memory),
+            memory: own.memory.max(least.memory),
             output: own.output,
-        };
-        station.is_known_slow = true;
-        Ok(station)
+        }))
     }
 
-    pub(super) fn oracle(&'a self, helper: &'a Helper) -> Result<Oracle<'a>, Error> {
+    pub(super) fn oracle(
+        &'a self,
+        helper: &'a Helper,
+        time: Option<Duration>,
+        reuse: Reuse,
+    ) -> Result<Oracle<'a>, Error> {
         Ok(Oracle {
             name: &helper.name,
-            station: self.patient_station(helper)?,
+            tester: self.patient_tester(helper, time, reuse)?,
             is_interactive: self.problem.rules.interactor.is_some(),
         })
     }
@@ -165,34 +175,37 @@ impl Oracle<'_> {
         if self.is_interactive {
             return Ok(Ok(Vec::new()));
         }
-        let trial = Trial {
+        let case = TestCase {
             settings,
-            ..Trial::of_bytes("", input, &[])
+            ..TestCase::of_bytes("", input, &[])
         };
-        Ok(match self.station.output_for(&trial)? {
+        Ok(match self.tester.output_for(&case)? {
             Ok(output) => Ok(contents(&output)?),
             Err(cause) => Err(cause),
         })
     }
 
-    pub fn allow(&mut self, time: Duration) {
-        self.station.limits.time = time;
-    }
-
     /// Such as "brute.py exited with code 1".
     pub fn mishap(&self, cause: &Cause) -> String {
-        let limits = self.station.limits.for_run();
+        let limits = self.tester.limits().for_run();
         format!("{} {}", self.name, mishap(cause, limits))
     }
 }
 
 impl Panel<'_> {
     pub fn answerer(&self) -> Result<Answerer<'_>, Error> {
-        let witnesses = (self.witnesses.iter())
-            .map(|witness| Ok((&*witness.name, self.workshop.patient_station(witness)?)));
+        let witnesses = (self.witnesses.iter()).map(|witness| {
+            Ok((
+                &*witness.name,
+                self.workshop
+                    .patient_tester(witness, None, Reuse::Allowed)?,
+            ))
+        });
         Ok(Answerer {
-            inspector: self.validators.inspector()?,
-            oracle: self.workshop.oracle(&self.reference)?,
+            inspector: self.validators.inspector(Reuse::Allowed),
+            oracle: self
+                .workshop
+                .oracle(&self.reference, None, Reuse::Allowed)?,
             witnesses: witnesses.collect::<Result<_, Error>>()?,
         })
     }
@@ -220,19 +233,19 @@ impl Answerer<'_> {
                 format_args!("the reference {mishap} on {subject}"),
             )
         })?;
-        let trial = Trial {
+        let case = TestCase {
             settings,
-            ..Trial::of_bytes(subject, input, &answer)
+            ..TestCase::of_bytes(subject, input, &answer)
         };
-        for (name, station) in &mut self.witnesses {
-            let result: TestResult = station.judge(&trial)?;
+        for (name, tester) in &mut self.witnesses {
+            let result: TestResult = tester.judge(&case)?;
             if result.verdict.is_failure() {
                 return Err(Refusal::Disputed {
                     subject: subject.to_owned(),
                     solution: (*name).to_owned(),
                     reference: self.oracle.name.to_owned(),
                     result: Box::new(result),
-                    limits: Box::new(station.limits),
+                    limits: Box::new(tester.limits()),
                 });
             }
         }

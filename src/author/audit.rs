@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use super::validate::Validators;
 use super::workshop::{read_input, settings_of};
-use super::{Objection, Workshop, crew};
+use super::{Objection, Workshop, parallel};
 use crate::judge::Error;
 use crate::problem::{Problem, Test, TestSettings};
+use crate::run::Reuse;
 use crate::shape::{Coverage, Unreached};
 
 /// What is known of one input.
@@ -77,8 +78,8 @@ impl Workshop<'_> {
         inputs: &[(&PathBuf, Option<&Test>)],
     ) -> Result<Vec<Inspection>, Error> {
         let of_others: &TestSettings = self.settings_for("secret/");
-        let equip = || validators.inspector();
-        crew::map(inputs, self.jobs, equip, |inspector, (file, test)| {
+        let equip = || Ok(validators.inspector(Reuse::Allowed));
+        parallel::map(inputs, self.jobs, equip, |inspector, (file, test)| {
             let input: Vec<u8> = read_input(self.problem, file)?;
             let checked: Result<Coverage, Objection> = match test {
                 Some(test) => inspector.check_test(&test.name, &input, settings_of(test))?,

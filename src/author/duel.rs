@@ -7,9 +7,10 @@ use super::Workshop;
 use super::answer::{Helper, Oracle};
 use super::validate::{Inspector, Validators};
 use super::workshop::contents;
-use crate::judge::{Cause, Error, Fault, NotRun, Station, TestResult, Trial};
+use crate::judge::{Cause, Error, Fault, NotRun, TestCase, TestResult, Tester, limits_of};
 use crate::problem::{Limits, TestSettings};
-use crate::program::{BuildError, Program, Source};
+use crate::program::{Program, Source};
+use crate::run::Reuse;
 
 /// A brute force is given up on after this many time limits.
 const BRUTE_PATIENCE: u32 = 2;
@@ -34,7 +35,7 @@ pub(crate) struct Match<'a> {
 /// One thread's sandboxes for a [`Match`].
 pub(super) struct Duel<'a> {
     pub inspector: Inspector<'a>,
-    pub station: Station<'a>,
+    tester: Tester<'a>,
     oracle: Option<Oracle<'a>>,
     settings: &'a TestSettings,
     /// How long the latest answer took.
@@ -76,15 +77,15 @@ impl<'a> Workshop<'a> {
         let (solution, opponent) = std::thread::scope(|scope| {
             let build = |(name, source): &(String, Source)| self.helper(name, source);
             let opponent = scope.spawn(move || opponent.as_ref().map(build).transpose());
-            let solution = (self.judge.builder).build(solution, &self.arena.secrets, debug);
+            let solution = (self.task).build_submission(&self.judge.builder, solution, debug);
             (solution, opponent.join().expect("a build panicked"))
         });
-        let solution: Program = match solution {
-            Err(BuildError::Refused(words)) => return Ok(Err(NotRun::Refused(words))),
-            other => other?,
+        let solution = match solution {
+            Ok(program) => program,
+            Err(unbuilt) => return Ok(Err(unbuilt.reason.or_error()?)),
         };
         Ok(Ok(Match {
-            limits: Station::new(self.judge, &self.arena, &solution)?.limits,
+            limits: limits_of(&self.problem.rules, &solution),
             opponent: opponent?,
             validators: self.validators()?,
             workshop: self,
@@ -127,20 +128,23 @@ impl<'a> Workshop<'a> {
 }
 
 impl Match<'_> {
-    pub(super) fn duel(&self) -> Result<Duel<'_>, Error> {
-        let Workshop { judge, arena, .. } = self.workshop;
-        let station = Station::new(judge, arena, &self.solution)?;
-        let opponent = self.opponent.as_ref();
-        let mut oracle = (opponent.map(|helper| self.workshop.oracle(helper))).transpose()?;
-        if let Some(brute) = oracle.as_mut().filter(|_| self.is_brute) {
-            brute.allow((station.limits.time * BRUTE_PATIENCE).max(LEAST_BRUTE_TIME));
+    /// `slow_limits` are for a solution that is known to fail, and may be slow.
+    pub(super) fn duel(&self, slow_limits: Option<Limits>) -> Result<Duel<'_>, Error> {
+        let Workshop { judge, task, .. } = self.workshop;
+        // Made-up inputs hardly ever come again, so their runs would only fill the cache.
+        let mut tester = Tester::new(judge, task, &self.solution, Reuse::Never)?;
+        if let Some(limits) = slow_limits {
+            tester = tester.timed_under(limits);
         }
+        let time =
+            (self.is_brute).then(|| (self.limits.time * BRUTE_PATIENCE).max(LEAST_BRUTE_TIME));
+        let oracle = |helper| self.workshop.oracle(helper, time, Reuse::Never);
         Ok(Duel {
-            inspector: self.validators.inspector()?,
+            inspector: self.validators.inspector(Reuse::Never),
             settings: self.settings,
             answer_time: Duration::ZERO,
-            station,
-            oracle,
+            oracle: self.opponent.as_ref().map(oracle).transpose()?,
+            tester,
         })
     }
 
@@ -149,13 +153,12 @@ impl Match<'_> {
     }
 
     pub fn uses_i64d(&self) -> bool {
-        let language = self.solution.language.as_ref();
-        self.solution.bundle.mentions("%I64") && language.is_some_and(|own| own.id != "executable")
+        self.solution.uses_i64d()
     }
 
     /// `None` if the solution passes.
     pub fn try_input(&self, input: Vec<u8>) -> Result<Option<Counterexample>, Error> {
-        match self.duel()?.play(input)? {
+        match self.duel(None)?.play(input)? {
             Outcome::Passed => Ok(None),
             Outcome::Failed(found) => Ok(Some(*found)),
             Outcome::Unanswered(mishap) => Err(Error::new(
@@ -179,9 +182,9 @@ impl Duel<'_> {
                 Err(cause) => return Ok(Outcome::Unanswered(oracle.mishap(&cause))),
             }
         }
-        let result: TestResult = self.station.judge(&Trial {
+        let (result, output) = self.tester.judge_with_output(&TestCase {
             settings: self.settings,
-            ..Trial::of_bytes("counterexample", &input, &expected)
+            ..TestCase::of_bytes("counterexample", &input, &expected)
         })?;
         match result.detail.as_ref().map(|detail| &detail.cause) {
             None => Ok(Outcome::Passed),
@@ -197,15 +200,12 @@ impl Duel<'_> {
                     format_args!("{reason}\n{said}the input:\n{start}"),
                 ))
             }
-            Some(_) => {
-                let output = self.station.rejected_output.take();
-                Ok(Outcome::Failed(Box::new(Counterexample {
-                    actual: (output.as_ref().map(contents).transpose()?).unwrap_or_default(),
-                    input,
-                    expected,
-                    result,
-                })))
-            }
+            Some(_) => Ok(Outcome::Failed(Box::new(Counterexample {
+                actual: (output.as_ref().map(contents).transpose()?).unwrap_or_default(),
+                input,
+                expected,
+                result,
+            }))),
         }
     }
 }

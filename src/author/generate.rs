@@ -14,10 +14,11 @@ use super::lock::{Digests, LOCK_FILE, Lock, digest, has_digest};
 use super::recipes::{Change, Generated};
 use super::selection::Selection;
 use super::workshop::{cannot, read_input};
-use super::{Refusal, Slot, Workshop, crew};
+use super::{Refusal, Slot, Workshop, parallel};
 use crate::files::write_atomically;
 use crate::judge::{Error, Fault};
 use crate::problem::{Recipe, is_searched};
+use crate::run::Reuse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -63,17 +64,27 @@ impl Workshop<'_> {
         let panel = self.panel(mode == Mode::Write)?;
         let generators = self.generators(recipes.iter().copied().filter_map(Recipe::generator))?;
         let sources = self.source_digests();
-        let equip = || Ok((generators.maker()?, panel.answerer()?));
-        let mut updates = crew::map(&recipes, self.jobs, equip, |(maker, answerer), recipe| {
-            let input = self.input_of(recipe, maker)?;
-            let call = sources.of_call(recipe);
-            (self.update(recipe, call, &input, answerer, &lock, stage)).inspect(|_| on_test())
-        })?;
+        // A check is there to show that the generators still print the same.
+        let reuse = if mode == Mode::Write {
+            Reuse::Allowed
+        } else {
+            Reuse::Never
+        };
+        let equip = || Ok((generators.maker(reuse), panel.answerer()?));
+        let mut updates =
+            parallel::map(&recipes, self.jobs, equip, |(maker, answerer), recipe| {
+                let input = self.input_of(recipe, maker)?;
+                let call = sources.of_call(recipe);
+                (self.update(recipe, call, &input, answerer, &lock, stage)).inspect(|_| on_test())
+            })?;
         let obsolete = Vec::from_iter(self.obsolete(&lock).filter(|name| chosen.has(name)));
         let equip = || panel.answerer();
-        updates.extend(crew::map(&obsolete, self.jobs, equip, |answerer, name| {
-            Ok::<_, Error>(self.removal(name, answerer, &lock))
-        })?);
+        updates.extend(parallel::map(
+            &obsolete,
+            self.jobs,
+            equip,
+            |answerer, name| Ok::<_, Error>(self.removal(name, answerer, &lock)),
+        )?);
 
         let mut warnings = panel.warnings.clone();
         warnings.extend(unrepeatable(&updates, &lock));

@@ -23,7 +23,7 @@ mod validate;
 mod verify;
 mod workshop;
 
-use crate::judge::crew;
+use crate::judge::parallel;
 pub(crate) use answer::Refusal;
 pub(crate) use audit::{Audit, Inspection};
 pub(crate) use counterexample::{Candidate, Reduced, Reproduction};

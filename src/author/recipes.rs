@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use super::lock::{Lock, digest, has_digest};
 use super::maker::Maker;
 use super::workshop::read_input;
-use super::{Workshop, crew};
+use super::{Workshop, parallel};
 use crate::files::copy_clean;
 use crate::judge::{Error, Fault};
 use crate::problem::{Method, Recipe};
 use crate::program::BuildError;
+use crate::run::Reuse;
 use crate::shape::{Settings, Size};
 
 /// How a stored test differs from its recipe.
@@ -73,8 +74,8 @@ impl Workshop<'_> {
             }
         }
         let generators = self.generators(doubtful.iter().copied().filter_map(Recipe::generator))?;
-        let equip = || generators.maker();
-        let changed = crew::map(&doubtful, self.jobs, equip, |maker, recipe| {
+        let equip = || Ok(generators.maker(Reuse::Allowed));
+        let changed = parallel::map(&doubtful, self.jobs, equip, |maker, recipe| {
             let input = self.input_of(recipe, maker)?;
             let is_current = self.holds(&self.slot(&recipe.name).input, &input);
             Ok::<_, Error>((!is_current).then(|| (recipe.name.clone(), Change::Input)))

@@ -4,6 +4,7 @@ use super::maker::Maker;
 use super::{Origin, Search, Stress, Workshop};
 use crate::judge::Error;
 use crate::problem::Generator;
+use crate::run::Reuse;
 
 /// A generator that chooses between just two inputs repeats one this often once in 32,768 times.
 const SEEDS_TRIED: u64 = 16;
@@ -14,7 +15,7 @@ impl Workshop<'_> {
         let calls = &stress.supply.generators;
         let check = || {
             let generators = self.generators(calls)?;
-            let mut maker = generators.maker()?;
+            let mut maker = generators.maker(Reuse::Never);
             let seed = stress.seed.wrapping_add(search.rounds.saturating_sub(1));
             let mut warnings = Vec::new();
             for generator in calls {

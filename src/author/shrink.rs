@@ -63,19 +63,17 @@ impl Match<'_> {
             shrunk.ending = Ending::Unvouched;
             return shrunk;
         }
-        let mut duel: Duel<'_> = match self.duel() {
+        let mut limits = self.limits;
+        if (shrunk.best.result.detail.as_ref()).is_some_and(|it| it.cause == Cause::CpuTime) {
+            limits.time = limits.time.mul_f64(CLEARLY_SLOW);
+        }
+        let duel = match self.duel(Some(limits)) {
             Ok(duel) => duel,
             Err(error) => {
                 shrunk.ending = error.into();
                 return shrunk;
             }
         };
-        let cause: Option<&Cause> =
-            (shrunk.best.result.detail.as_ref()).map(|detail| &detail.cause);
-        duel.station.is_known_slow = true;
-        if cause == Some(&Cause::CpuTime) {
-            duel.station.limits.time = duel.station.limits.time.mul_f64(CLEARLY_SLOW);
-        }
         let mut shrinker = Shrinker {
             of: self,
             is_timeout: shrunk.best.result.verdict == crate::Verdict::TimeLimitExceeded,

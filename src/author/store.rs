@@ -9,6 +9,7 @@ use super::{Counterexample, Ending, Match, Refusal, Shrunk, Workshop};
 use crate::files::{ending, write_new};
 use crate::judge::{Error, Fault};
 use crate::problem::{Problem, Test};
+use crate::run::Reuse;
 
 /// The files of a test, which need not exist.
 #[derive(Clone, Debug)]
@@ -135,7 +136,7 @@ impl Workshop<'_> {
         // Before the solutions are built, so that a slip is refused at once.
         if let Err(objection) = self
             .validators()?
-            .inspector()?
+            .inspector(Reuse::Allowed)
             .check_test(&slot.name, input, settings)?
         {
             return Err(Refusal::Invalid {
@@ -226,7 +227,7 @@ impl Match<'_> {
             && let Err(objection) = self
                 .workshop
                 .validators()?
-                .inspector()?
+                .inspector(Reuse::Allowed)
                 .check_test(&slot.name, input, settings)?
         {
             return refuse(format!(

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use super::duel::{Duel, Outcome, start_of};
 use super::inputs::Order;
-use super::maker::{Generators, Maker};
-use super::{Counterexample, Match, Origin, Refusal, Supply, crew};
+use super::maker::Maker;
+use super::{Counterexample, Match, Origin, Refusal, Supply, parallel};
 use crate::judge::{Error, Fault};
+use crate::run::Reuse;
 
 /// Once a brute force takes this long on a draw, later draws stay smaller.
 const SLOW_ANSWER: Duration = Duration::from_millis(700);
@@ -83,7 +84,7 @@ impl Match<'_> {
         on_round: impl Fn() + Sync,
     ) -> Result<Search, Refusal> {
         let calls = &stress.supply.generators;
-        let generators: Generators = self.workshop.generators(calls)?;
+        let generators = self.workshop.generators(calls)?;
         let tally = Tally {
             judged: AtomicU64::new(0),
             skipped: AtomicU64::new(0),
@@ -91,8 +92,8 @@ impl Match<'_> {
             ceiling: AtomicU64::new(u64::MAX),
             strikes: calls.iter().map(|_| AtomicU32::new(0)).collect(),
         };
-        let equip = || Ok((generators.maker()?, self.duel()?));
-        let stop = crew::for_each(stress.rounds, self.workshop.jobs, equip, |tools, round| {
+        let equip = || Ok((generators.maker(Reuse::Never), self.duel(None)?));
+        let stop = parallel::for_each(stress.rounds, self.workshop.jobs, equip, |tools, round| {
             self.round(stress, round, tools, &tally)
                 .inspect(|()| on_round())
         });

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Workshop, crew};
-use crate::judge::{Cause, Error, Station, TestResult, Tried};
+use super::{Workshop, parallel};
+use crate::judge::{Cause, Error, TestResult, Tester, Tried};
+use crate::problem::Limits;
 use crate::problem::Verdict;
+use crate::run::Reuse;
 
 /// A limit is at least this many times the slowest accepted run, and `AMPLE` times if it can be.
 const ENOUGH: u32 = 2;
@@ -72,7 +74,7 @@ impl Workshop<'_> {
         patience: Duration,
     ) -> Result<Vec<Pace>, Error> {
         let chosen = Vec::from_iter(tried.iter().filter(|one| is_wanted(one)));
-        let paces = crew::map(
+        let paces = parallel::map(
             &chosen,
             self.jobs,
             || Ok(()),
@@ -114,10 +116,13 @@ impl Workshop<'_> {
             return Ok(Some(pace((own_limit, true))));
         }
         let helper = self.own_helper(tried.solution)?;
-        let mut station = Station::new(self.judge, &self.arena, &helper.program)?;
-        station.limits.time = patience;
-        station.limits.wall = None;
-        station.is_known_slow = true;
+        let limits = Limits {
+            time: patience,
+            wall: None,
+            ..judgement.limits
+        };
+        let tester = Tester::new(self.judge, &self.task, &helper.program, Reuse::Allowed)?;
+        let mut tester = tester.timed_under(limits);
         // One slow run keeps a verdict, and later tests are usually the larger. A score needs
         // every slow run to stay so.
         let is_scored = tried.solution.is_partial();
@@ -129,7 +134,7 @@ impl Workshop<'_> {
         }
         let mut times = Vec::new();
         for test in stopped.into_iter().take(MOST_RETIMED_TESTS) {
-            let result = station.judge(&test.into())?;
+            let result = tester.judge(&test.into())?;
             let was_stopped = cause_is(&result, Cause::CpuTime);
             times.push((result.usage.cpu.min(patience), was_stopped));
             if was_stopped && !is_scored {

@@ -1,14 +1,13 @@
 //! Holds an input against a problem's description and its validator programs.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{Read, Write};
 
 use super::Workshop;
 use super::workshop::{last_words, mishap, unbuilt};
-use crate::judge::{Cause, Data, Error, Fault, cause_of};
+use crate::judge::{Cause, Error, Fault, cause_of};
 use crate::problem::{Limits, Problem, Protocol, TestSettings, Validator};
-use crate::program::{BuildError, Program, Session, create_inside, input_file};
+use crate::program::{BuildError, Program};
+use crate::run::{Data, Executor, Reuse, RunCache, RunSpec, start_of};
 use crate::sandbox::{Ending, SandboxError};
 use crate::shape::{Coverage, Invalid};
 
@@ -34,6 +33,7 @@ pub(crate) enum Objection {
 /// A problem's validator programs, built.
 pub(super) struct Validators<'a> {
     problem: &'a Problem,
+    runs: &'a RunCache,
     programs: Vec<(&'a Validator, Program)>,
     /// Why each of the others could not be built on this machine.
     pub missing: Vec<Error>,
@@ -42,7 +42,7 @@ pub(super) struct Validators<'a> {
 /// Validates one input after another, in sandboxes that it keeps.
 pub(super) struct Inspector<'a> {
     validators: &'a Validators<'a>,
-    sessions: Vec<Session>,
+    executors: Vec<Executor<'a>>,
 }
 
 impl<'a> Workshop<'a> {
@@ -56,6 +56,7 @@ impl<'a> Workshop<'a> {
     pub(super) fn validators_at_hand(&self) -> Result<Validators<'a>, Error> {
         let mut validators = Validators {
             problem: self.problem,
+            runs: &self.judge.runs,
             programs: Vec::new(),
             missing: Vec::new(),
         };
@@ -74,13 +75,14 @@ impl<'a> Workshop<'a> {
 }
 
 impl Validators<'_> {
-    pub fn inspector(&self) -> Result<Inspector<'_>, Error> {
-        let start =
-            |(_, program): &(_, Program)| program.start(Limits::OF_JUDGE_PROGRAMS.for_run());
-        Ok(Inspector {
-            sessions: self.programs.iter().map(start).collect::<Result<_, _>>()?,
+    pub fn inspector(&self, reuse: Reuse) -> Inspector<'_> {
+        let programs = self.programs.iter();
+        Inspector {
+            executors: programs
+                .map(|(_, it)| Executor::new(self.runs, it, reuse))
+                .collect(),
             validators: self,
-        })
+        }
     }
 }
 
@@ -122,8 +124,8 @@ impl Inspector<'_> {
         settings: &TestSettings,
     ) -> Result<Option<Objection>, Error> {
         let all = self.validators.programs.iter();
-        for ((validator, program), session) in all.zip(&mut self.sessions) {
-            if let Some(message) = ask(validator, program, session, input, settings)? {
+        for ((validator, _), executor) in all.zip(&mut self.executors) {
+            if let Some(message) = ask(validator, executor, input, settings)? {
                 return Ok(Some(Objection::Program {
                     validator: validator.name.clone(),
                     message,
@@ -137,66 +139,65 @@ impl Inspector<'_> {
 /// What the validator has against the input, if anything.
 fn ask(
     validator: &Validator,
-    program: &Program,
-    session: &mut Session,
+    executor: &mut Executor<'_>,
     input: &[u8],
     settings: &TestSettings,
 ) -> Result<Option<String>, Error> {
-    let (facts, stdout) = run(validator, session, input, settings)?;
+    let run = run_spec(validator, executor, input, settings);
+    let result = executor.run(&run)?;
+    let (facts, program) = (result.facts(), run.program);
     let accepts = |code: i32| {
         let mut allowed = Protocol::ALL
             .into_iter()
             .filter(|it| validator.protocol.is_none_or(|own| own == *it));
         allowed.any(|protocol| protocol.convention().valid_input_code == code)
     };
-    let is_valid = match cause_of(&facts, session.limits, program) {
+    let is_valid = match cause_of(facts, run.limits, program) {
         None => accepts(0),
         Some(Cause::Crash(Ending::Exited(code))) => accepts(code),
         // A failed assertion is how many validators say no.
         Some(Cause::Crash(_)) => false,
         Some(cause) => {
-            let (name, mishap) = (&validator.name, mishap(&cause, session.limits));
+            let (name, mishap) = (&validator.name, mishap(&cause, run.limits));
             return Err(Error::new(
                 Fault::Judge,
                 format_args!("the validator {name} {mishap}"),
             ));
         }
     };
+    executor.cache.keep(&run, &result);
     if is_valid {
         return Ok(None);
     }
-    let mut said: Vec<u8> = Vec::new();
-    (stdout.take(MOST_STDOUT_READ).read_to_end(&mut said)).map_err(SandboxError::from)?;
+    let mut said = start_of(&result.stdout, MOST_STDOUT_READ).map_err(SandboxError::from)?;
     said.extend(facts.stderr.end());
     Ok(Some(match last_words(program, &said) {
         words if words.is_empty() => {
-            format!("it {}", mishap(&Cause::Crash(facts.ending), session.limits))
+            format!("it {}", mishap(&Cause::Crash(facts.ending), run.limits))
         }
         words => words,
     }))
 }
 
-fn run(
+fn run_spec<'a>(
     validator: &Validator,
-    session: &mut Session,
-    input: &[u8],
-    settings: &TestSettings,
-) -> Result<(crate::sandbox::Facts, File), SandboxError> {
+    executor: &Executor<'a>,
+    input: &'a [u8],
+    settings: &'a TestSettings,
+) -> RunSpec<'a> {
     let of_test = (settings.validator_args.iter())
         .filter(|(name, _)| name.as_ref().is_none_or(|name| *name == validator.name))
         .flat_map(|(_, args)| args);
-    let args: Vec<String> = (validator.args.iter().chain(of_test))
-        .chain(&settings.args)
-        .cloned()
-        .collect();
-    if !settings.files.is_empty() {
-        let scratch = session.runner.scratch()?;
-        for file in &settings.files {
-            let mut copy: File = create_inside(&scratch.path(), file.name.as_ref())?;
-            Data::File(&file.path).copy_to(&mut copy, true)?;
-        }
+    let args = validator.args.iter().chain(of_test).chain(&settings.args);
+    let files = settings.files.iter();
+    RunSpec {
+        args: args.cloned().collect(),
+        stdin: Data::Bytes(input),
+        files: files
+            .map(|file| (file.name.as_ref(), Data::File(&file.path)))
+            .collect(),
+        ..executor.spec(Limits::OF_JUDGE_PROGRAMS.for_run())
     }
-    session.run(&args, &input_file(|file| file.write_all(input))?)
 }
 
 impl Objection {

@@ -2,7 +2,7 @@
 
 use super::selection::Selection;
 use super::{Audit, Generated, TimeAdvice, Workshop};
-use crate::judge::{Error, Extent, Fault, Finding, Judgement, Tried, review};
+use crate::judge::{Error, Extent, Fault, Finding, Tried, review};
 use crate::problem::{Problem, Solution};
 
 /// How much of a problem to verify.
@@ -62,16 +62,20 @@ impl<'a> Scope<'a> {
 }
 
 impl Workshop<'_> {
-    /// `known` holds the results of solutions that need not run again. `advance` is told how many
-    /// more runs are done with.
+    /// `advance` is told how many more runs are done with.
     pub fn verify<'s>(
         &self,
         scope: &Scope<'s>,
-        known: Vec<Judgement>,
         advance: impl Fn(usize),
     ) -> Result<Verification<'s>, Error> {
         let problem = self.problem;
-        let tried = self.try_solutions(scope, known, advance)?;
+        let extent = |solution: &Solution| scope.extent_of(solution, problem);
+        let judgements = (self.judge).judge_own(problem, &scope.solutions, extent, advance)?;
+        let results = scope.solutions.iter().zip(judgements);
+        let tried = Vec::from_iter(results.map(|(&solution, judgement)| Tried {
+            solution,
+            judgement,
+        }));
         let audit = unless_interrupted(self.audit())?;
         let mut stale = unless_interrupted(self.stale_tests())?;
         if let Some(stale) = stale.as_mut().ok().filter(|_| !scope.has_all_tests) {
@@ -87,34 +91,6 @@ impl Workshop<'_> {
             audit,
             stale,
         })
-    }
-
-    fn try_solutions<'s>(
-        &self,
-        scope: &Scope<'s>,
-        mut known: Vec<Judgement>,
-        advance: impl Fn(usize),
-    ) -> Result<Vec<Tried<'s>>, Error> {
-        let mut waiting = scope.solutions.clone();
-        waiting.retain(|solution| !known.iter().any(|it| it.name == solution.name));
-        advance((scope.solutions.len() - waiting.len()) * self.problem.tests.len());
-        let extent_of = |solution: &Solution| scope.extent_of(solution, self.problem);
-        while let Some(extent) = waiting.first().map(|first| extent_of(first)) {
-            let alike = Vec::from_iter(waiting.extract_if(.., |it| extent_of(it) == extent));
-            known.extend(
-                self.judge
-                    .judge_own(self.problem, &alike, extent, &advance)?,
-            );
-        }
-        let tried = |&solution: &&'s Solution| {
-            let place = known.iter().position(|it| it.name == solution.name)?;
-            let judgement = known.swap_remove(place);
-            Some(Tried {
-                solution,
-                judgement,
-            })
-        };
-        Ok(scope.solutions.iter().filter_map(tried).collect())
     }
 }
 

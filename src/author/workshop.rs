@@ -1,12 +1,12 @@
 //! Builds the programs that make and check a problem's tests.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use crate::files::{MIB, read_clean, read_limited};
-use crate::judge::{Arena, Error, Fault, Judge};
+use crate::judge::{BuiltTask, Error, Fault, Judge};
 pub(super) use crate::judge::{last_words, mishap, unbuilt};
 use crate::problem::{Problem, Test, TestSettings};
 use crate::program::{BuildError, Program, Source};
@@ -19,14 +19,14 @@ static USUAL_SETTINGS: LazyLock<TestSettings> = LazyLock::new(TestSettings::defa
 pub(crate) struct Workshop<'a> {
     pub judge: &'a Judge,
     pub problem: &'a Problem,
-    pub arena: Arena<'a>,
+    pub task: BuiltTask<'a>,
     pub jobs: usize,
 }
 
 impl<'a> Workshop<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, jobs: usize) -> Self {
         Self {
-            arena: Arena::new(problem),
+            task: BuiltTask::new(problem),
             judge,
             problem,
             jobs,
@@ -34,7 +34,7 @@ impl<'a> Workshop<'a> {
     }
 
     pub(super) fn try_build(&self, source: &Source) -> Result<Program, BuildError> {
-        self.judge.builder.build(source, &self.arena.secrets, false)
+        self.judge.builder.build(source, &self.task.secrets, false)
     }
 
     /// `title` is such as "the validator check.py".
@@ -75,11 +75,8 @@ pub(crate) fn read_input(problem: &Problem, path: &Path) -> Result<Vec<u8>, Erro
     read(path, LARGEST_INPUT).map_err(|error| cannot("read", &problem.shown(path), &error))
 }
 
-pub(super) fn contents(mut file: &File) -> Result<Vec<u8>, SandboxError> {
-    let mut bytes: Vec<u8> = Vec::new();
-    file.rewind()?;
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
+pub(super) fn contents(file: &File) -> Result<Vec<u8>, SandboxError> {
+    Ok(crate::run::contents(file)?)
 }
 
 pub(super) fn cannot(deed: &str, path: &Path, error: &io::Error) -> Error {

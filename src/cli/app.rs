@@ -5,9 +5,8 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::exit::Outcome;
 use super::{
-    add, cache, console, diff, doctor, export, generate, grade, manual, new, report, schema,
+    add, cache, console, diff, doctor, export, generate, grade, log, manual, new, report, schema,
     stress, test, validate, verify, worker,
 };
 
@@ -35,6 +34,10 @@ struct App {
         display_order = 100
     )]
     color: clap::ColorChoice,
+
+    /// Log what is chosen, built, run and reused to standard error; twice for every single run
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, display_order = 101)]
+    verbose: u8,
 }
 
 #[derive(Subcommand)]
@@ -67,7 +70,7 @@ enum Command {
     Diff(diff::DiffArgs),
     /// Show the languages and protections that work here, and how to get the others
     Doctor(doctor::DoctorArgs),
-    /// Show or clear the build cache
+    /// Show or clear the cache of builds and runs
     Cache(cache::CacheArgs),
     /// Print the completions for a shell
     Completions(manual::CompletionsArgs),
@@ -100,7 +103,8 @@ pub fn main() -> ExitCode {
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    let outcome: Outcome = match app.command {
+    log::start(app.verbose);
+    let outcome = match app.command {
         Command::Test(args) => test::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Stress(args) => stress::run(&args),
@@ -119,7 +123,7 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => manual::completions(&args, App::command()),
         Command::Man(_) => manual::man(App::command()),
     };
-    let outcome: Outcome = outcome.and_then(|exit| console::check_output().map(|()| exit));
+    let outcome = outcome.and_then(|exit| console::check_output().map(|()| exit));
     let exit = outcome.unwrap_or_else(|failure| {
         console::error(&failure.message);
         failure.exit

@@ -8,7 +8,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::Level;
 use super::progress::Progress;
 use super::{cache, console};
-use crate::judge::{Error, Judge, crew};
+use crate::judge::{Error, Judge, parallel};
 use crate::program::{BuildError, Config, Language};
 use crate::report::doctor::{Check, Checkup, protections, render};
 use crate::results::FORMAT;
@@ -63,7 +63,7 @@ pub(super) fn run(args: &DoctorArgs) -> Outcome {
 fn languages(judge: &Judge) -> Result<Vec<Check>, Error> {
     let all: Vec<&Arc<Language>> = judge.builder.languages().iter().collect();
     let _progress = Progress::spinner("trying the compilers");
-    crew::map(
+    parallel::map(
         &all,
         Judge::default_jobs(),
         || Ok(()),

@@ -87,9 +87,12 @@ fn standings(
     let mut unclear: Vec<&Solution> = problem.solutions.iter().collect();
     unclear.retain(|solution| export::needs_judging(plan, solution));
     let progress = Progress::new(unclear.len() * problem.tests.len(), "runs");
-    let judgements = judge.judge_own(problem, &unclear, Extent::UntilScored, |runs| {
-        progress.advance(runs)
-    })?;
+    let judgements = judge.judge_own(
+        problem,
+        &unclear,
+        |_| Extent::UntilScored,
+        |runs| progress.advance(runs),
+    )?;
     let standing = |judgement: Judgement| {
         let standing = Standing {
             verdict: judgement.verdict(),

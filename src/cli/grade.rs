@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use serde::Serialize;
@@ -15,7 +16,7 @@ use super::queued::Queue;
 use super::rule_args::{OnlyArgs, RuleArgs};
 use super::{cache, console, gradebook};
 use crate::batch::{Class, Conditions, JOURNAL, Shard, Store, Task, Work};
-use crate::judge::{Arena, Entry, Event, Extent, Judge, Plan};
+use crate::judge::{BuiltTask, Event, Extent, Judge, Submission};
 use crate::package::problems_below;
 use crate::problem::Problem;
 use crate::program::Source;
@@ -237,30 +238,34 @@ fn judge_here(
     let of_problems = problems.iter().flat_map(|one| one.secrets().folders);
     let mut hidden: BTreeSet<PathBuf> = of_problems.chain(args.out.canonicalize()).collect();
     hidden.extend(class_folder.canonicalize());
-    let mut arenas: Vec<Arena<'_>> = problems.iter().map(Arena::new).collect();
-    for arena in &mut arenas {
-        arena.secrets.folders.clone_from(&hidden);
-    }
-    let entry = |task: &Task| Entry {
-        arena: &arenas[task.problem],
-        name: task.name.clone(),
-        author: Some(task.author.clone()),
-        source: Source::Bundle(task.bundle.clone()),
+    let hiding = |problem| {
+        let mut task = BuiltTask::new(problem);
+        task.secrets.folders.clone_from(&hidden);
+        Arc::new(task)
     };
-    let entries: Vec<Entry<'_>> = tasks.iter().map(entry).collect();
-    let plan = Plan {
-        jobs: args.machine.jobs(),
-        extent: args.extent(),
-        debug: false,
+    let built: Vec<_> = problems.iter().map(hiding).collect();
+    let submission = |(id, task): (usize, &Task)| {
+        let (built, source) = (&built[task.problem], Source::Bundle(task.bundle.clone()));
+        let tests = 0..built.problem.tests.len();
+        Submission {
+            author: Some(task.author.clone()),
+            extent: args.extent(),
+            known: tests
+                .filter_map(|test| Some((test, task.known_result(test)?)))
+                .collect(),
+            ..Submission::new(id, built, task.name.clone(), source)
+        }
     };
-    let known = |entry: usize, test: usize| tasks[entry].known_result(test);
     let on_event = |event| match event {
         Event::Tested { .. } => ControlFlow::Continue(()),
-        Event::Finished { entry, judgement } => {
+        Event::Finished {
+            id: entry,
+            judgement,
+        } => {
             let mut record: SubmissionRecord = record(&judgement);
             tasks[entry].restore_known(&mut record);
             on_record(entry, record)
         }
     };
-    Ok(judge.run_unknown(&entries, plan, &known, on_event)?)
+    Ok(judge.judge_all(tasks.iter().enumerate().map(submission), on_event)?)
 }

@@ -4,8 +4,8 @@ use std::num::NonZeroU16;
 
 use clap::{Args, ValueEnum};
 
-use super::console;
 use super::exit::Failure;
+use super::{console, progress};
 use crate::files::ZipEncoding;
 use crate::judge::Judge;
 use crate::sandbox::{Sandbox, interrupt};
@@ -77,6 +77,8 @@ impl JudgeArgs {
         interrupt::install().map_err(Failure::judge)?;
         let mut judge: Judge = self.sandbox.judge()?;
         judge.jobs = self.jobs();
+        judge.progress = Some(progress::of_opening);
+        tracing::info!("chose the sandbox level {}", judge.sandbox());
         judge.builder.zip_encoding = self.zip_encoding.unwrap_or_default();
         Ok(judge)
     }

@@ -18,6 +18,7 @@ mod grade;
 mod gradebook;
 mod hints;
 mod judge_args;
+mod log;
 mod manual;
 mod min_score;
 mod new;

@@ -2,18 +2,42 @@
 
 use std::io::IsTerminal;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::console;
+use crate::judge::Advance;
 
 const TEMPLATE: &str = "{spinner} {msg} {wide_bar} {human_pos}/{human_len} {prefix}, {eta} left";
 
-const SECONDS_BETWEEN_LINES: u64 = 30;
+const BETWEEN_LINES: Duration = Duration::from_secs(30);
+
+/// Work that the user did not ask for is announced after this long, so that it is not taken for a hang.
+const BEFORE_ANNOUNCING: Duration = Duration::from_secs(1);
 
 /// Clears itself when dropped. The number is of the last period in which a line was logged.
 pub(super) struct Progress(ProgressBar, AtomicU64);
+
+/// Shows the work that opening a problem takes.
+pub(super) fn of_opening(work: &'static str, runs: usize) -> Advance {
+    let progress = Progress::new(runs, "runs");
+    progress.doing(work);
+    let (running, ended) = mpsc::channel::<()>();
+    if progress.0.is_hidden() {
+        std::thread::spawn(move || {
+            if ended.recv_timeout(BEFORE_ANNOUNCING) == Err(RecvTimeoutError::Timeout) {
+                console::eprint(&format!("{work}: {runs} runs\n"));
+            }
+        });
+    }
+    Box::new(move |steps| {
+        // The closure owns the sender, so the wait above ends with the work.
+        let _ = &running;
+        progress.advance(steps);
+    })
+}
 
 impl Progress {
     /// `noun` is what is counted, in the plural.
@@ -54,7 +78,7 @@ impl Progress {
     pub fn advance(&self, steps: usize) {
         let Self(bar, logged) = self;
         bar.inc(steps as u64);
-        let period: u64 = bar.elapsed().as_secs() / SECONDS_BETWEEN_LINES;
+        let period: u64 = bar.elapsed().as_secs() / BETWEEN_LINES.as_secs();
         let (done, total) = (bar.position(), bar.length().unwrap_or(0));
         if bar.is_hidden() && done < total && logged.fetch_max(period, Ordering::Relaxed) < period {
             let (noun, left) = (bar.prefix(), HumanDuration(bar.eta()));

@@ -8,11 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::compare_args::CompareArgs;
 use super::console;
 use super::exit::Failure;
-use super::progress::Progress;
 use super::solution_args::SolutionArgs;
 use crate::compare::Comparison;
 use crate::files::{KIB, MIB, Size, Time, nearest};
-use crate::judge::{Judge, Judgement};
+use crate::judge::Judge;
 use crate::problem::{
     Check, Diagnostic, JudgeProgram, LimitChanges, Limits, Pattern, Problem, Protocol,
 };
@@ -69,23 +68,18 @@ fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
 }
 
 impl RuleArgs {
-    /// Opens a problem, without applying the options yet. Also returns the results that its
-    /// solutions got while its time limit was inferred, if no option could change them.
-    pub fn open(&self, judge: &Judge, path: &Path) -> Result<(Problem, Vec<Judgement>), Failure> {
-        let progress: Progress = Progress::spinner("opening the problem");
-        let mut problem: Problem = judge.open_untimed(path)?;
-        let mut results: Vec<Judgement> = Vec::new();
-        if self.time_limit.is_none() && problem.timing.is_some() {
-            progress.doing("timing the problem's own solutions, to find its time limit");
-            results = judge.infer_time_limit(&mut problem)?;
+    /// Opens a problem, without applying the options yet.
+    pub fn open(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
+        let mut problem = judge.open_untimed(path)?;
+        if self.time_limit.is_none() {
+            judge.infer_time_limit(&mut problem)?;
         }
-        results.retain(|_| self.words().is_empty());
-        Ok((problem, results))
+        Ok(problem)
     }
 
     /// Opens a problem that may have no tests yet.
     pub fn draft(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
-        let (mut problem, _) = self.open(judge, path)?;
+        let mut problem = self.open(judge, path)?;
         self.apply(&mut problem)?;
         Ok(problem)
     }
@@ -100,7 +94,7 @@ impl RuleArgs {
 
     /// Leaves a doubt about a checker open, since it matters only once an output is rejected.
     pub fn for_solution(&self, judge: &Judge, args: &SolutionArgs) -> Result<Problem, Failure> {
-        let (mut problem, _) = self.open(judge, args.problem())?;
+        let mut problem = self.open(judge, args.problem())?;
         let solution = args.solution.as_ref().and_then(|it| it.canonicalize().ok());
         let compares = problem.rules.interactor.is_none();
         problem.diagnostics.retain(|doubt| match doubt {

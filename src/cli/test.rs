@@ -1,6 +1,7 @@
 //! `grader test`: judges one solution.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use serde::Serialize;
@@ -18,7 +19,7 @@ use super::watch::Watched;
 use super::{again, cache, console};
 use crate::author::{Reduced, Reproduction, Slot, Workshop};
 use crate::files::ending;
-use crate::judge::{Arena, Entry, Extent, Judge, Judgement, Plan, TestResult};
+use crate::judge::{BuiltTask, Extent, Judge, Judgement, Submission, TestResult};
 use crate::problem::{Problem, Verdict};
 use crate::program::Source;
 use crate::report::grid;
@@ -237,20 +238,15 @@ fn judge_aloud(
     problem: &Problem,
     source: Source,
 ) -> Result<Judgement, Failure> {
-    let entry = Entry {
-        arena: &Arena::new(problem),
-        name: args.solution.name(),
-        author: None,
-        source,
-    };
-    let plan = Plan {
-        jobs: args.machine.jobs(),
+    let task = Arc::new(BuiltTask::new(problem));
+    let submission = Submission {
         extent: if args.fail_fast {
             Extent::FirstFailure
         } else {
             Extent::AllTests
         },
         debug: args.solution.debug,
+        ..Submission::new(0, &task, args.solution.name(), source)
     };
     let width: usize = console::width();
     let mut list: TestList = TestList::new(problem, width);
@@ -258,7 +254,7 @@ fn judge_aloud(
     let mut gap: Option<&str> = Some("\n");
     let progress: Progress = Progress::new(problem.tests.len(), "tests");
     progress.doing("building");
-    let judgement: Judgement = judge.judge_one(entry, plan, |mut test| {
+    let judgement: Judgement = judge.judge_one(submission, |mut test| {
         if args.ci.hide_secrets {
             test.hide_if_secret();
         }

@@ -120,11 +120,9 @@ fn verify(
     long_id: Option<&String>,
     verified: &mut Document,
 ) -> Outcome {
-    let (mut problem, mut known) = args.rules.open(judge, path)?;
-    known.retain(|_| args.only.is_empty() && !args.fail_fast);
+    let mut problem = args.rules.open(judge, path)?;
     if let Some(id) = long_id {
         problem.id.clone_from(id);
-        known.iter_mut().for_each(|one| one.problem.clone_from(id));
     }
     if problem.tests.is_empty() && problem.unanswered.is_empty() && problem.recipes.is_empty() {
         problem.check_complete().map_err(Failure::usage)?;
@@ -142,7 +140,7 @@ fn verify(
 
     let progress = Progress::new(scope.solutions.len() * problem.tests.len(), "runs");
     let workshop = Workshop::new(judge, &problem, args.machine.jobs());
-    let mut found = workshop.verify(&scope, known, |runs| progress.advance(runs))?;
+    let mut found = workshop.verify(&scope, |runs| progress.advance(runs))?;
     drop(progress);
     let again = |tried: &Tried<'_>, test: &TestResult| {
         let solution = vec![from_here(&tried.solution.source.path)];

@@ -5,11 +5,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::Data;
-use super::trial::start_of;
 use crate::compare::Mismatch;
 use crate::files::MIB;
 use crate::problem::Format;
+use crate::run::{Data, start_of};
 
 /// In larger files no case is looked for, since they would have to be held in memory.
 const LARGEST_FILE: u64 = 64 * MIB;
@@ -32,21 +31,15 @@ pub(crate) struct FailedCase {
 /// `None` where the case is not certain.
 pub(super) fn find(
     format: &Format,
-    input: &File,
+    input: Data<'_>,
     answer: Data<'_>,
     output: &File,
     mismatch: &Mismatch,
 ) -> Option<FailedCase> {
-    let answer_size: u64 = match answer {
-        Data::File(path) => path.metadata().ok()?.len(),
-        Data::Bytes(bytes) => bytes.len() as u64,
-    };
-    if !format.input.has_cases() || answer_size.max(input.metadata().ok()?.len()) > LARGEST_FILE {
+    if !format.input.has_cases() || answer.size().ok()?.max(input.size().ok()?) > LARGEST_FILE {
         return None;
     }
-    let input: Vec<u8> = start_of(input, LARGEST_FILE).ok()?;
-    let mut expected: Vec<u8> = Vec::new();
-    answer.copy_to(&mut expected, false).ok()?;
+    let (input, expected) = (input.to_vec().ok()?, answer.to_vec().ok()?);
     let (shape, of_output) = (&format.input, format.output.as_ref());
     let case = shape.locate(&input, of_output, &expected, mismatch.expected_line)?;
     let output: Vec<u8> = start_of(output, LARGEST_FILE).ok()?;

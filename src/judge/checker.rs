@@ -1,148 +1,98 @@
-//! Runs a checker or an interactor: hands it its files and collects its answer.
+//! Runs a checker or an interactor: hands it its files and reads its answer.
 
-use std::fs::File;
-use std::io::{self, Seek, Write};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::feedback::Feedback;
+use super::cause::Cause;
+use super::facts::cause_of;
+use super::mishap::mishap;
 use super::protocol::Ruling;
+use super::test_case::TestCase;
 use super::thread_crash::thread_crash;
-use super::trial::start_of;
-use super::{Cause, Trial, cause_of, mishap};
 use crate::problem::{Argument, JudgeProgram, Reply};
-use crate::program::{Bundle, Program, Session, create_inside, input_file};
-use crate::sandbox::{Captured, Ending, Facts, SandboxError, ScratchFolder, memory_file};
+use crate::program::{Bundle, Program};
+use crate::run::{Data, Executor, Folder, RunCache, RunSpec, start_of};
+use crate::sandbox::{Captured, Ending, Facts, SandboxError};
 
 const LONGEST_MESSAGE: usize = 2000;
 
 /// Where a test's file lies in the scratch folder. No submitted file can take its place, since
 /// those with hidden names are left out.
-pub(super) fn path_of(argument: Argument) -> PathBuf {
-    Path::new(".test").join(argument.name())
+pub(super) fn path_of(argument: Argument) -> &'static Path {
+    Path::new(match argument {
+        Argument::Input => ".test/input",
+        Argument::Output => ".test/output",
+        Argument::Answer => ".test/answer",
+        Argument::Feedback => ".test/feedback/",
+    })
 }
 
-/// What a judging program is given.
-pub(super) struct Papers<'a> {
-    pub trial: &'a Trial<'a>,
-    pub input: &'a File,
-    pub as_saved: bool,
-    pub submission: &'a Bundle,
-    /// Kept from one pass to the next.
-    pub feedback: &'a mut Feedback,
+/// A built checker or interactor, with the protocol that it speaks.
+#[derive(Clone, Copy)]
+pub(super) struct Checker<'a> {
+    /// "checker" or "interactor".
+    pub role: &'static str,
+    pub spec: &'a JudgeProgram,
+    pub program: &'a Program,
 }
 
-pub(super) struct Official<'a> {
-    role: &'static str,
-    spec: &'a JudgeProgram,
-    program: &'a Program,
-    pub session: Session,
-}
-
-impl<'a> Official<'a> {
-    pub fn start(
-        role: &'static str,
-        spec: &'a JudgeProgram,
-        program: &'a Program,
-    ) -> Result<Self, SandboxError> {
-        Ok(Self {
-            session: program.start(spec.limits.for_run())?,
-            role,
-            spec,
-            program,
-        })
-    }
-
-    pub fn check(
-        &mut self,
-        papers: &mut Papers<'_>,
-        mut output: &File,
-    ) -> Result<Ruling, SandboxError> {
-        let scratch: ScratchFolder = self.lay_out(papers)?;
-        output.rewind()?;
-        let stdin = if self.spec.protocol.takes(Argument::Output) {
-            let mut copy = create_inside(&scratch.path(), &path_of(Argument::Output))?;
-            io::copy(&mut output, &mut copy)?;
-            input_file(|_| Ok(()))?
-        } else {
-            output.try_clone()?
-        };
-        let stdout = memory_file()?;
-        let args = &papers.trial.settings.checker_args;
-        self.begin(args, stdin.as_fd(), stdout.as_fd())?;
-        let facts = self.session.runner.finish()?;
-        let mut printed = Captured::default();
-        printed.push(&start_of(&stdout, self.session.limits.output)?);
-        Ok(self.ruling(&facts, &printed.text(), &scratch, papers.feedback))
-    }
-
-    pub fn lay_out(&mut self, papers: &Papers<'_>) -> Result<ScratchFolder, SandboxError> {
-        let scratch = self.session.runner.scratch()?;
-        let create = |name: &Path| create_inside(&scratch.path(), name);
-        let mut input = papers.input;
-        input.rewind()?;
-        io::copy(&mut input, &mut create(&path_of(Argument::Input))?)?;
-        let mut answer = create(&path_of(Argument::Answer))?;
-        papers.trial.answer.copy_to(&mut answer, papers.as_saved)?;
-        let feedback = scratch.path().join(path_of(Argument::Feedback));
-        papers.feedback.write_into(&feedback)?;
-        if self.spec.protocol.convention().sees_submission {
+impl<'a> Checker<'a> {
+    /// The run that judges `output`, or an interactor's run where there is none. `feedback` is what
+    /// the programs before it left.
+    pub fn run_spec(
+        self,
+        case: &TestCase<'a>,
+        output: Option<Data<'a>>,
+        submission: &'a Bundle,
+        feedback: &'a Folder,
+    ) -> RunSpec<'a> {
+        let convention = self.spec.protocol.convention();
+        let mut run = RunSpec::new(self.program, self.spec.limits.for_run());
+        run.path_args = convention.arguments.map(path_of).into();
+        run.args.clone_from(&self.spec.args);
+        run.folder = Some((path_of(Argument::Feedback), feedback));
+        run.files.push((path_of(Argument::Input), case.input));
+        run.files.push((path_of(Argument::Answer), case.answer));
+        if convention.sees_submission {
             // The folder is also the program's home, where a runtime reads hidden settings.
-            let files = papers.submission.files.iter();
-            for (name, bytes) in files.filter(|(name, _)| !name.starts_with('.')) {
-                create(name.as_ref())?.write_all(bytes)?;
-            }
+            let shown = submission
+                .files
+                .iter()
+                .filter(|(name, _)| !name.starts_with('.'));
+            (run.files).extend(shown.map(|(name, bytes)| (name.as_ref(), Data::Bytes(bytes))));
         }
-        Ok(scratch)
+        match (output, self.spec.protocol.takes(Argument::Output)) {
+            (Some(output), true) => run.files.push((path_of(Argument::Output), output)),
+            (Some(output), false) => run.stdin = output,
+            // A test's arguments are for the program that gives the verdict, not one that logs.
+            (None, true) => return run,
+            (None, false) => {}
+        }
+        run.args.extend_from_slice(&case.settings.checker_args);
+        run
     }
 
-    /// Starts an interactor.
-    pub fn begin_dialogue(
-        &mut self,
-        trial: &Trial<'_>,
-        stdin: BorrowedFd<'_>,
-        stdout: BorrowedFd<'_>,
-    ) -> Result<(), SandboxError> {
-        // A test's arguments are for the program that gives the verdict, not one that writes a log.
-        let writes_log = self.spec.protocol.takes(Argument::Output);
-        let args: &[String] = if writes_log {
-            &[]
-        } else {
-            &trial.settings.checker_args
-        };
-        self.begin(args, stdin, stdout)
+    /// Returns the ruling, the feedback folder, and whether the run may be kept.
+    pub fn check(
+        self,
+        executor: &mut Executor<'_>,
+        run: &RunSpec<'_>,
+    ) -> Result<(Ruling, Folder, bool), SandboxError> {
+        let result = executor.run(run)?;
+        let mut printed = Captured::default();
+        printed.push(&start_of(&result.stdout, run.limits.output)?);
+        let ruling = self.ruling(result.facts(), &printed.text(), &result.folder);
+        if !matches!(ruling.cause, Some(Cause::Judge(_))) {
+            executor.cache.keep(run, &result);
+        }
+        let may_keep = RunCache::may_keep(&result.measured);
+        Ok((ruling, result.folder.unwrap_or_default(), may_keep))
     }
 
-    fn begin(
-        &mut self,
-        test_args: &[String],
-        stdin: BorrowedFd<'_>,
-        stdout: BorrowedFd<'_>,
-    ) -> Result<(), SandboxError> {
-        let folder = self.session.runner.scratch_path();
-        let paths = self.spec.protocol.convention().arguments.map(|argument| {
-            let slash = if argument == Argument::Feedback {
-                "/"
-            } else {
-                ""
-            };
-            format!("{}{slash}", folder.join(path_of(argument)).display())
-        });
-        let args = [&paths, self.spec.args.as_slice(), test_args].concat();
-        self.session.begin(&args, stdin, Some(stdout))
-    }
-
-    pub fn ruling(
-        &self,
-        facts: &Facts,
-        stdout: &str,
-        scratch: &ScratchFolder,
-        feedback: &mut Feedback,
-    ) -> Ruling {
-        *feedback = match Feedback::read(scratch, &path_of(Argument::Feedback)) {
+    pub fn ruling(self, facts: &Facts, stdout: &str, feedback: &Result<Folder, String>) -> Ruling {
+        let feedback = match feedback {
             Ok(feedback) => feedback,
-            Err(error) => {
-                let deed = format!("left a feedback folder that cannot be kept: {error}");
+            Err(reason) => {
+                let deed = format!("left a feedback folder that cannot be kept: {reason}");
                 return self.fault(&deed).into();
             }
         };
@@ -161,7 +111,7 @@ impl<'a> Official<'a> {
         let mut marks = self.program.language.iter().flat_map(|it| &it.uncaught);
         let threw =
             ![0, 42, 43].contains(&reply.code) && marks.any(|mark| reply.stderr.contains(mark));
-        let (convention, limits) = (self.spec.protocol.convention(), self.session.limits);
+        let (convention, limits) = (self.spec.protocol.convention(), self.spec.limits.for_run());
         let decision = match cause_of(facts, limits, self.program) {
             Some(Cause::Crash(Ending::Exited(_))) if threw => Err("crashed".into()),
             None if thread_crash(facts, limits, self.program).is_some() => Err("crashed".into()),
@@ -176,7 +126,7 @@ impl<'a> Official<'a> {
         }
     }
 
-    pub fn fault(&self, deed: &str) -> Cause {
+    pub fn fault(self, deed: &str) -> Cause {
         Cause::Judge(format!("the {} {} {deed}", self.role, self.spec.name))
     }
 }

@@ -11,15 +11,16 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::checker::{Official, Papers, path_of};
+use super::cause::{Cause, Speaker};
+use super::checker::{Checker, path_of};
 use super::dialogue::{Stream, Transcript};
+use super::facts::cause_of;
 use super::protocol::Ruling;
 use super::thread_crash::thread_crash;
 use super::turns::{Moment, TurnClock};
-use super::{Cause, Speaker, cause_of};
 use crate::problem::Argument;
-use crate::program::{Program, Session};
-use crate::sandbox::{Facts, News, Runner, SandboxError, Stop, interrupt};
+use crate::run::{Executor, Folder, RunCache, RunSpec};
+use crate::sandbox::{Facts, News, RunLimits, Runner, SandboxError, Stop, interrupt};
 
 /// How often the two are asked whether they are idle.
 const ASKING: Duration = Duration::from_millis(20);
@@ -39,6 +40,8 @@ pub(super) struct Conversation {
     pub lines: Vec<(Speaker, Vec<u8>)>,
     /// What a testlib interactor leaves for the checker.
     pub log: Option<File>,
+    pub feedback: Folder,
+    pub is_interactor_reliable: bool,
 }
 
 struct Party<'a> {
@@ -89,51 +92,44 @@ impl<'a> Party<'a> {
     }
 }
 
+/// How long both may be idle before that counts as a deadlock.
+pub(super) fn patience(limits: RunLimits) -> Duration {
+    limits.cpu.max(SHORTEST_DEADLOCK)
+}
+
+/// The solution runs under `limits`, which may be wider than those of its spec.
 pub(super) fn converse(
-    solution: &mut Session,
-    program: &Program,
-    interactor: &mut Official<'_>,
-    papers: &mut Papers<'_>,
+    (solution, own_run): (&mut Executor<'_>, &RunSpec<'_>),
+    (executor, their_run): (&mut Executor<'_>, &RunSpec<'_>),
+    interactor: Checker<'_>,
+    mut limits: RunLimits,
 ) -> Result<Conversation, SandboxError> {
     // Each waits while the other works, and neither is charged for that. So the sandboxes bound
     // only the whole dialogue, and the solution's own wall limit is held against its turns.
-    let (own, theirs) = (solution.limits, interactor.session.limits);
-    solution.limits.wall = own.wall + theirs.cpu;
-    interactor.session.limits.wall = solution.limits.wall + theirs.wall;
-    let conversation = follow(solution, program, interactor, papers, own.wall);
-    (solution.limits, interactor.session.limits) = (own, theirs);
-    conversation
-}
-
-fn follow(
-    solution: &mut Session,
-    program: &Program,
-    interactor: &mut Official<'_>,
-    papers: &mut Papers<'_>,
-    own_wall: Duration,
-) -> Result<Conversation, SandboxError> {
-    let scratch = interactor.lay_out(papers)?;
-    let (mut questions, solutions_mouth) = Stream::new(Speaker::Solution)?;
-    let (mut replies, interactors_mouth) = Stream::new(Speaker::Interactor)?;
-    interactor.begin_dialogue(
-        papers.trial,
+    let (own_wall, mut their_limits) = (limits.wall, their_run.limits);
+    limits.wall += their_limits.cpu;
+    their_limits.wall += limits.wall;
+    let (mut questions, solution_stdout) = Stream::new(Speaker::Solution)?;
+    let (mut replies, interactor_stdout) = Stream::new(Speaker::Interactor)?;
+    // A sandbox's start must not count as a turn, so both are ready before either program begins.
+    solution.prepare(limits)?;
+    let (their_runner, scratch) = executor.begin(
+        their_run,
+        their_limits,
         questions.listeners_end(),
-        interactors_mouth.as_fd(),
+        interactor_stdout.as_fd(),
     )?;
-    solution.begin(
-        &papers.trial.settings.args,
+    let (own_runner, _) = solution.begin(
+        own_run,
+        limits,
         replies.listeners_end(),
-        Some(solutions_mouth.as_fd()),
+        solution_stdout.as_fd(),
     )?;
-    drop((solutions_mouth, interactors_mouth));
+    drop((solution_stdout, interactor_stdout));
 
-    let limits = solution.limits;
-    let patience = limits.cpu.max(SHORTEST_DEADLOCK);
+    let (program, patience) = (own_run.program, patience(own_run.limits));
     let mut transcript = Transcript::default();
-    let (mut solver, mut judge) = (
-        Party::new(&mut solution.runner),
-        Party::new(&mut interactor.session.runner),
-    );
+    let (mut solver, mut judge) = (Party::new(own_runner), Party::new(their_runner));
     let mut asked_at = Instant::now();
     let mut is_deadlocked = false;
     let mut clock = TurnClock::start(own_wall);
@@ -182,14 +178,8 @@ fn follow(
     let is_deaf = (questions.is_unread() || heard_the_end) && !replies.is_full();
     let never_reads = clock.never_reads() || is_deadlocked && !had_ended && replies.is_full();
     let theirs = judge.end()?;
-    // A borrow of its own: the first one is tied to the interactor's.
-    let (ended, was_stopped): (Option<Facts>, bool) = (solver.facts, solver.was_stopped);
-    let mut solver = Party {
-        facts: ended,
-        was_stopped,
-        ..Party::new(&mut solution.runner)
-    };
-    let mut ruling = interactor.ruling(&theirs, "", &scratch, papers.feedback);
+    let feedback = their_run.folder_in(scratch.as_ref());
+    let mut ruling = interactor.ruling(&theirs, "", &feedback);
     questions.close();
     // An accepted solution must still end well, and may want the last replies. One that closed
     // its output may be about to fail, which would explain its silence.
@@ -220,7 +210,7 @@ fn follow(
     }
 
     let own_fault = cause_of(&facts, limits, program).filter(|_| had_ended || is_awaited);
-    let was_talking = replies.spoke_at.elapsed() < interactor.session.limits.cpu / 2;
+    let was_talking = replies.spoke_at.elapsed() < their_limits.cpu / 2;
     ruling.cause = match (ruling.cause, own_fault) {
         (Some(rejection @ Cause::Rejected { .. }), _) if !heard_the_end => Some(rejection),
         (Some(fault @ Cause::Judge(_)), _) if !heard_the_end && theirs.stop.is_none() => {
@@ -247,7 +237,9 @@ fn follow(
         facts,
         ruling,
         lines: transcript.into_lines(),
-        log: scratch.open(&path_of(Argument::Output)).ok(),
+        log: scratch.and_then(|it| it.open(path_of(Argument::Output)).ok()),
+        feedback: feedback.unwrap_or_default(),
+        is_interactor_reliable: !RunCache::lacks_library(&theirs),
     })
 }
 
@@ -257,7 +249,7 @@ fn step(
     streams: [&mut Stream; 2],
     transcript: &mut Transcript,
 ) -> Result<(), SandboxError> {
-    let mut watched: Vec<PollFd<'_>> = (parties.iter())
+    let mut watched: Vec<_> = (parties.iter())
         .map(|party| PollFd::from_borrowed_fd(party.runner.news_source(), PollFlags::IN))
         .chain(streams.iter().flat_map(|stream| stream.interests()))
         .collect();
@@ -266,7 +258,7 @@ fn step(
     if interrupt::requested() {
         return Err(SandboxError::Interrupted);
     }
-    let has_news: Vec<bool> = watched
+    let has_news: Vec<_> = watched
         .iter()
         .map(|source| !source.revents().is_empty())
         .collect();

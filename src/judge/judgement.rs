@@ -10,7 +10,7 @@ use crate::program::{encoding_note, public_part};
 use crate::sandbox::Sandbox;
 
 /// How one submission did on one problem.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Judgement {
     pub(crate) problem: String,
     pub(crate) name: String,
@@ -53,7 +53,7 @@ pub(crate) struct GroupScore {
 }
 
 /// How a submission did on one test.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
     pub(crate) name: String,
     pub(crate) is_public: bool,

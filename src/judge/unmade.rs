@@ -2,17 +2,24 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Seek};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::{Arena, Error, Fault, Judge, Station, cause_of, crew, last_words, mishap, unbuilt};
+use super::built_task::BuiltTask;
+use super::error::{Error, Fault};
+use super::generator::run_generator;
+use super::handle::Judge;
+use super::mishap::{mishap, unbuilt};
+use super::parallel;
+use super::test_case::TestCase;
+use super::tester::{Tester, limits_of};
 use crate::files::{MIB, Size};
 use crate::problem::{Generator, InputSource, Limits, Problem, Solution, Test, UnmadeTest};
-use crate::program::{BuildError, CacheEntry, Program, Source, input_file, stamp};
-use crate::sandbox::SandboxError;
+use crate::program::{BuildError, Program, Source};
+use crate::run::{Data, Digest, Executor, Reuse};
 
 /// For a generator, and the least that the reference gets: an answer is not a timing.
 const LIMITS: Limits = Limits {
@@ -24,11 +31,14 @@ const MOST_BYTES: u64 = 8192 * MIB;
 /// One call of a generator, and the tests that it makes.
 type Call<'a> = (&'a Generator, Vec<(usize, &'a InputSource)>);
 
-struct Making<'a> {
+struct TestMaker<'a> {
     judge: &'a Judge,
-    arena: Arena<'a>,
+    task: BuiltTask<'a>,
     unmade: &'a [UnmadeTest],
+    calls: Vec<Call<'a>>,
     reference: Option<&'a Solution>,
+    /// The generators by their titles, and the reference by its name.
+    programs: BTreeMap<String, Program>,
     written: AtomicU64,
 }
 
@@ -52,29 +62,23 @@ fn place(folder: &Path, unmade: &UnmadeTest, test: &mut Test) {
 
 impl Judge {
     pub(super) fn make_tests(&self, problem: &mut Problem) -> Result<(), Error> {
-        let unmade: Vec<UnmadeTest> = std::mem::take(&mut problem.unmade);
+        let unmade = std::mem::take(&mut problem.unmade);
         if unmade.is_empty() {
             return Ok(());
         }
-        let unanswered: Option<&UnmadeTest> = unmade.iter().find(|test| test.lacks_answer);
+        let unanswered = unmade.iter().find(|test| test.lacks_answer);
         if let (Some(test), None) = (unanswered, &problem.reference) {
             let (path, name) = (problem.path.display(), &problem.tests[test.index].name);
             let reason = "has no answer, and no accepted solution that runs here can write one";
             let message = format!("{path}: the test {name} {reason}");
             return Err(Error::new(Fault::Input, message));
         }
-        let making = Making {
-            judge: self,
-            arena: Arena::new(problem),
-            unmade: &unmade,
-            reference: unanswered.and(problem.reference.as_ref()),
-            written: AtomicU64::new(0),
-        };
-        let entry: CacheEntry = (self.builder.cache)
-            .entry("tests", making.key()?, |folder| {
-                making.fill(folder).map_err(Failed)
-            })
-            .map_err(|Failed(error)| error)?;
+        let reference = unanswered.and(problem.reference.as_ref());
+        let maker = TestMaker::new(self, problem, &unmade, reference)?;
+        let fill = |folder: &Path| maker.fill(folder).map_err(Failed);
+        let entry = self.builder.cache.entry("tests", maker.key()?.into(), fill);
+        let entry = entry.map_err(|Failed(error)| error)?;
+        drop(maker);
         for test in &unmade {
             place(entry.path(), test, &mut problem.tests[test.index]);
         }
@@ -83,133 +87,144 @@ impl Judge {
     }
 }
 
-impl<'a> Making<'a> {
-    fn calls(&self) -> Vec<Call<'a>> {
-        let mut calls: BTreeMap<(&str, &[String]), Call<'_>> = BTreeMap::new();
-        for (index, source) in
-            (self.unmade.iter()).filter_map(|it| Some((it.index, it.input.as_ref()?)))
+impl<'a> TestMaker<'a> {
+    fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        unmade: &'a [UnmadeTest],
+        reference: Option<&'a Solution>,
+    ) -> Result<Self, Error> {
+        let mut calls = BTreeMap::new();
+        for (index, source) in unmade
+            .iter()
+            .filter_map(|it| Some((it.index, it.input.as_ref()?)))
         {
-            let generator: &Generator = &source.generator;
+            let generator = &source.generator;
             let call = calls.entry((&generator.name, &generator.args));
             call.or_insert((generator, Vec::new()))
                 .1
                 .push((index, source));
         }
-        calls.into_values().collect()
-    }
-
-    /// By name. The reference is among them if it is needed.
-    fn sources(&self) -> Vec<(String, Source)> {
-        let problem: &Problem = self.arena.problem;
-        let generators = self.calls().into_iter().map(|(generator, _)| generator);
-        let sources: BTreeMap<String, Source> = generators
-            .map(|it| (title(it), it.source.clone().into()))
-            .chain((self.reference).map(|it| (it.name.clone(), problem.as_submission(&it.source))))
+        let sources: BTreeMap<_, Source> = (calls.values())
+            .map(|(it, _)| (title(it), it.source.clone().into()))
+            .chain(reference.map(|it| (it.name.clone(), problem.as_submission(&it.source))))
             .collect();
-        sources.into_iter().collect()
+        let task = BuiltTask::new(problem);
+        let build = |(): &mut (), (name, source): &(String, Source)| {
+            let program = judge.builder.build(source, &task.secrets, false);
+            Ok::<_, Error>((name.clone(), program.map_err(|it| unbuilt(name, it))?))
+        };
+        let programs = parallel::map(&Vec::from_iter(sources), judge.jobs, || Ok(()), build)?;
+        Ok(Self {
+            judge,
+            task,
+            unmade,
+            calls: calls.into_values().collect(),
+            reference,
+            programs: programs.into_iter().collect(),
+            written: AtomicU64::new(0),
+        })
     }
 
-    fn key(&self) -> Result<blake3::Hash, Error> {
-        let problem: &Problem = self.arena.problem;
-        let mut hasher = blake3::Hasher::new();
-        let interactor =
-            (problem.rules.interactor.iter()).map(|it| (it.name.clone(), it.source.clone()));
-        for (name, source) in self.sources().into_iter().chain(interactor) {
-            if let Source::Path(path) = source {
-                let bundle = (self.judge.builder.gather(&path)).map_err(|it| unbuilt(&name, it))?;
-                hasher.update(bundle.digest().as_bytes());
-            }
-        }
-        let files = (&problem.rules.input_file, &problem.rules.output_file);
-        for test in self.unmade {
-            let made = (test.input.as_ref()).map(|it| (it.generator.call(0), &it.file));
+    /// The tests are the same on any machine, so the key has the sources and not the builds.
+    fn key(&self) -> Result<Digest, Error> {
+        let (problem, runs) = (&self.task.problem, &self.judge.runs);
+        let own = self.task.programs(&self.judge.builder);
+        let interactor = own.ok().and_then(|it| it.interactor.as_ref());
+        let programs = self.programs.values().chain(interactor);
+        let sources = Vec::from_iter(programs.map(|it| Digest::from(it.bundle.digest())));
+        let test = |unmade: &'a UnmadeTest| {
+            let case = TestCase::from(&problem.tests[unmade.index]);
+            let made = unmade
+                .input
+                .as_ref()
+                .map(|it| (it.generator.call(0), &it.file));
             let stored = made
                 .is_none()
-                .then(|| stamp(&problem.tests[test.index].input));
-            let all = (test.index, test.lacks_answer, made, stored, files);
-            hasher.update(format!("{all:?}").as_bytes());
-        }
-        Ok(hasher.finalize())
+                .then(|| runs.digest(case.input.as_saved()).ok());
+            (
+                unmade.index,
+                unmade.lacks_answer,
+                made,
+                stored,
+                &case.settings.args,
+            )
+        };
+        let tests = Vec::from_iter(self.unmade.iter().map(test));
+        let files = (&problem.rules.input_file, &problem.rules.output_file);
+        Ok(Digest::of(&(sources, tests, files)).map_err(BuildError::Cache)?)
     }
 
     fn fill(&self, folder: &Path) -> Result<(), Error> {
-        let (judge, jobs) = (self.judge, self.judge.jobs);
-        let built = crew::map(
-            &self.sources(),
-            jobs,
-            || Ok(()),
-            |(), (name, source)| {
-                let program = judge.builder.build(source, &self.arena.secrets, false);
-                Ok::<_, Error>((name.clone(), program.map_err(|it| unbuilt(name, it))?))
-            },
-        )?;
-        let programs: BTreeMap<String, Program> = built.into_iter().collect();
-        crew::map(
-            &self.calls(),
-            jobs,
-            || Ok(()),
-            |(), call| self.generate(&programs[&title(call.0)], call, folder),
-        )?;
+        let (judge, problem) = (self.judge, &self.task.problem);
+        let unanswered = Vec::from_iter(self.unmade.iter().filter(|it| it.lacks_answer));
+        let advance = judge.start_work("making the tests", self.calls.len() + unanswered.len());
+        let generate =
+            |(): &mut (), call: &Call<'_>| self.generate(call, folder).inspect(|()| advance(1));
+        parallel::map(&self.calls, judge.jobs, || Ok(()), generate)?;
         let Some(reference) = self.reference else {
             return Ok(());
         };
-        let equip = || {
-            let mut station = Station::new(judge, &self.arena, &programs[&reference.name])?;
-            station.limits.time = station.limits.time.max(LIMITS.time);
-            station.limits.memory = station.limits.memory.max(LIMITS.memory);
-            Ok(station)
-        };
-        let unanswered: Vec<&UnmadeTest> =
-            self.unmade.iter().filter(|it| it.lacks_answer).collect();
-        let answered = crew::map(&unanswered, jobs, equip, |station, unmade| {
-            let mut test: Test = self.arena.problem.tests[unmade.index].clone();
+        let program = &self.programs[&reference.name];
+        let mut limits = limits_of(&problem.rules, program);
+        (limits.time, limits.wall) = (limits.time.max(LIMITS.time), None);
+        limits.memory = limits.memory.max(LIMITS.memory);
+        let init =
+            || Ok(Tester::new(judge, &self.task, program, Reuse::Allowed)?.bounded_by(limits));
+        let answered = parallel::map(&unanswered, judge.jobs, init, |tester, unmade| {
+            let mut test = problem.tests[unmade.index].clone();
             place(folder, unmade, &mut test);
-            let answer: PathBuf = test.answer.take().unwrap_or_default();
-            let output: File = station.output_for(&(&test).into())?.map_err(|cause| {
-                let deed: String = mishap(&cause, station.limits.for_run());
+            let answer = test.answer.take().unwrap_or_default();
+            let output = tester.output_for(&(&test).into())?.map_err(|cause| {
+                let deed = mishap(&cause, limits.for_run());
                 let (solution, test) = (&reference.name, &test.name);
                 let message = format!("cannot make the answer of {test}: {solution} {deed}");
                 Error::new(Fault::Judge, message)
             })?;
+            advance(1);
             self.keep(&output, &answer)
         });
         answered.map(drop)
     }
 
-    fn generate(&self, program: &Program, call: &Call<'_>, folder: &Path) -> Result<(), Error> {
-        let (generator, tests) = call;
-        let mut session = program.start(LIMITS.for_run())?;
-        let scratch = session.runner.scratch()?;
-        let nothing: File = input_file(|_| Ok(())).map_err(SandboxError::from)?;
-        let (facts, printed) = session.run(&generator.args, &nothing)?;
+    fn generate(&self, (generator, tests): &Call<'_>, folder: &Path) -> Result<(), Error> {
+        let program = &self.programs[&title(generator)];
+        let mut executor = Executor::new(&self.judge.runs, program, Reuse::Allowed);
+        let files = tests
+            .iter()
+            .filter_map(|(_, source)| source.file.as_deref());
+        let made = run_generator(
+            &mut executor,
+            generator.args.clone(),
+            files.collect(),
+            LIMITS,
+        )?;
         let failure = |index: usize, deed: String| {
-            let (test, call) = (&self.arena.problem.tests[index].name, generator.call(0));
-            let words: String = last_words(program, &facts.stderr.end());
-            let message = format!("cannot make the test {test}: `{call}` {deed}\n{words}");
-            Error::new(Fault::Judge, message.trim_end())
+            let (test, call) = (&self.task.problem.tests[index].name, generator.call(0));
+            Error::new(
+                Fault::Judge,
+                format!("cannot make the test {test}: `{call}` {deed}"),
+            )
         };
-        if let Some(cause) = cause_of(&facts, session.limits, program) {
-            return Err(failure(tests[0].0, mishap(&cause, session.limits)));
-        }
-        for (index, source) in tests {
-            let open = |name: &PathBuf| {
-                let missing = |_| failure(*index, format!("did not write {}", name.display()));
-                scratch.open(name).map_err(missing)
+        let result = made.map_err(|deed| failure(tests[0].0, deed))?;
+        tests.iter().try_for_each(|(index, source)| {
+            let written = match &source.file {
+                None => &result.stdout,
+                Some(name) => (result.files.get(name))
+                    .ok_or_else(|| failure(*index, format!("did not write {}", name.display())))?,
             };
-            let written: Option<File> = source.file.as_ref().map(open).transpose()?;
-            let input: PathBuf = folder.join(format!("{}.in", index + 1));
-            self.keep(written.as_ref().unwrap_or(&printed), &input)?;
-        }
-        Ok(())
+            self.keep(written, &folder.join(format!("{}.in", index + 1)))
+        })
     }
 
-    fn keep(&self, mut file: &File, path: &Path) -> Result<(), Error> {
-        let copied = file
-            .rewind()
-            .and_then(|()| io::copy(&mut file, &mut File::create(path)?));
-        let size: u64 = copied.map_err(BuildError::Cache)?;
+    fn keep(&self, file: &File, path: &Path) -> Result<(), Error> {
+        let data = Data::Output(file);
+        let copied = File::create(path).and_then(|mut copy| data.copy_to(&mut copy));
+        let size = copied
+            .and_then(|()| data.size())
+            .map_err(BuildError::Cache)?;
         if self.written.fetch_add(size, Ordering::Relaxed) + size > MOST_BYTES {
-            let (path, most) = (self.arena.problem.path.display(), Size(MOST_BYTES));
+            let (path, most) = (self.task.problem.path.display(), Size(MOST_BYTES));
             let message = format!("{path}: its generated tests pass the limit of {most}");
             return Err(Error::new(Fault::Input, message));
         }

@@ -1,10 +1,10 @@
-//! Folders that are costly to make, kept by the hash of what they were made from.
+//! Folders and records that are costly to make, kept by the hash of what they were made from.
 //!
-//! An entry appears by one rename, so it is whole or absent. Its users hold a shared lock on it,
+//! A folder appears by one rename, so it is whole or absent. Its users hold a shared lock on it,
 //! and only an entry that nobody holds is removed.
 
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,6 +14,9 @@ use super::config::user_folder;
 
 /// Trimming walks the whole cache, which a command that added little need not wait for each time.
 const TRIM_INTERVAL: Duration = Duration::from_secs(600);
+
+/// What a file takes on disk at the least.
+const BLOCK: u64 = 4096;
 
 pub(crate) struct Cache {
     root: PathBuf,
@@ -80,10 +83,7 @@ impl Cache {
         if let Some(entry) = self.find(kind, key) {
             return Ok(entry);
         }
-        let folder: PathBuf = self.root.join(kind);
-        fs::create_dir_all(&folder)?;
-        // The cache holds other people's submissions and secret tests.
-        let _ = fs::set_permissions(&self.root, Permissions::from_mode(0o700));
+        let folder = self.folder_of(kind)?;
         let (draft, lock) = loop {
             let draft = tempfile::Builder::new()
                 .prefix("draft-")
@@ -105,10 +105,43 @@ impl Cache {
             // Another process was faster.
             Err(error) => self.find(kind, key).ok_or(error)?,
         };
+        self.grow(size);
+        Ok(entry)
+    }
+
+    /// Reads an entry that is one small file.
+    pub fn read(&self, kind: &str, key: blake3::Hash) -> Option<Vec<u8>> {
+        let mut file = File::open(self.path(kind, key)).ok()?;
+        let status = file.metadata().ok().filter(|it| it.len() <= self.limit)?;
+        if (status.modified().ok()?.elapsed()).is_ok_and(|age| age > TRIM_INTERVAL) {
+            let _ = file.set_modified(SystemTime::now());
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).ok().map(|_| bytes)
+    }
+
+    /// Writes such an entry in place, so its reader must be able to tell that it is whole.
+    pub fn write(&self, kind: &str, key: blake3::Hash, bytes: &[u8]) {
+        let path = self.path(kind, key);
+        let write = || fs::write(&path, bytes);
+        if write().is_err() && self.folder_of(kind).and_then(|_| write()).is_err() {
+            let _ = fs::remove_file(&path);
+        }
+        self.grow((bytes.len() as u64).next_multiple_of(BLOCK));
+    }
+
+    fn folder_of(&self, kind: &str) -> io::Result<PathBuf> {
+        let folder = self.root.join(kind);
+        fs::create_dir_all(&folder)?;
+        // The cache holds other people's submissions and secret tests.
+        let _ = fs::set_permissions(&self.root, Permissions::from_mode(0o700));
+        Ok(folder)
+    }
+
+    fn grow(&self, size: u64) {
         if self.grown.fetch_add(size.max(1), Ordering::Relaxed) > self.limit / 8 {
             self.trim();
         }
-        Ok(entry)
     }
 
     /// Each entry with its last use and size, oldest first.
@@ -165,6 +198,9 @@ impl Drop for Cache {
 
 /// Takes the entry's name away first, so that a kill leaves no half entry under it.
 fn remove(entry: &Path) -> io::Result<()> {
+    if entry.is_file() {
+        return fs::remove_file(entry);
+    }
     let lock = File::open(entry)?;
     lock.try_lock()?;
     let doomed: PathBuf = entry.with_file_name(format!("draft-{}", lock.metadata()?.ino()));
@@ -176,6 +212,6 @@ fn size_of(folder: &Path) -> u64 {
     let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
     entries
         .filter(|entry| entry.file_type().is_file())
-        .filter_map(|entry| Some(entry.metadata().ok()?.len()))
+        .filter_map(|entry| Some(entry.metadata().ok()?.len().next_multiple_of(BLOCK)))
         .sum()
 }

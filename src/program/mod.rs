@@ -10,10 +10,12 @@ mod constants;
 mod diagnostics;
 mod error;
 mod gather;
+mod identity;
 mod language;
 mod pitfalls;
 mod precompiled;
 mod probe;
+#[expect(dead_code)]
 mod session;
 mod shebang;
 mod source;

@@ -18,7 +18,7 @@ use super::manifest::Known;
 use super::stock::{Fetched, Stock};
 use super::wire::{Answer, Digest, Job, Outcome, Ticket, seal, unseal};
 use crate::files::Time;
-use crate::judge::{Arena, Entry, Error, Event, Plan, TestResult};
+use crate::judge::{BuiltTask, Error, Event, Submission, TestResult};
 use crate::program::{Bundle, Source};
 use crate::results::SubmissionRecord;
 use crate::sandbox::interrupt;
@@ -235,35 +235,37 @@ impl Duty {
         &self,
         job: Job,
         fetched: Arc<Fetched>,
-        (bundle, known): (Bundle, Known),
+        (bundle, earlier): (Bundle, Known),
     ) -> Result<Option<Outcome>, Trouble> {
         let (judge, record) = (Arc::clone(&self.worker.judge), self.worker.record);
         let secret_files: Vec<PathBuf> = self.secret_files.clone();
         let judging = tokio::task::spawn_blocking(move || {
             let problem = &fetched.problem;
-            let mut arena = Arena::new(problem);
-            arena.secrets.folders.extend(secret_files);
-            let entry = Entry {
-                arena: &arena,
-                name: job.name,
+            let mut task = BuiltTask::new(problem);
+            task.secrets.folders.extend(secret_files);
+            let known = |(&index, &(verdict, credit)): (&usize, &_)| {
+                let test: &crate::problem::Test = problem.tests.get(index)?;
+                let skipped = TestResult::skipped(&test.name, test.is_public);
+                Some((
+                    index,
+                    TestResult {
+                        verdict,
+                        credit,
+                        ..skipped
+                    },
+                ))
+            };
+            let submission = Submission {
                 author: job.author,
-                source: Source::Bundle(bundle),
-            };
-            let plan = Plan {
-                jobs: 1,
                 extent: job.extent,
-                ..Plan::default()
+                known: earlier.iter().filter_map(known).collect(),
+                ..Submission::new(0, &Arc::new(task), job.name, Source::Bundle(bundle))
             };
-            let known = |_, index: usize| {
-                let (&(verdict, credit), test) = (known.get(&index)?, &problem.tests[index]);
-                Some(TestResult {
-                    verdict,
-                    credit,
-                    ..TestResult::skipped(&test.name, test.is_public)
-                })
-            };
+            let (sender, receiver) = crate::run::pool::channel();
+            sender.send(crate::judge::Judging::from(submission));
+            drop(sender);
             let mut judged: Option<SubmissionRecord> = None;
-            judge.run_unknown(&[entry], plan, &known, |event| {
+            judge.serve(&receiver, 1, |event| {
                 if let Event::Finished { judgement, .. } = event {
                     judged = Some(record(&judgement));
                 }

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 pub struct Workspace {
     folder: TempDir,
+    cache: TempDir,
 }
 
 #[derive(Debug)]
@@ -19,8 +20,27 @@ pub struct Ran {
 
 impl Workspace {
     pub fn new() -> Self {
-        Self {
+        let work = Self {
             folder: TempDir::new().unwrap(),
+            cache: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
+        };
+        work.share_builds_with(work.cache());
+        work
+    }
+
+    pub fn cache(&self) -> &Path {
+        self.cache.path()
+    }
+
+    /// Tests share their builds, which are slow to make, but never a run: each must do its own.
+    pub fn share_builds_with(&self, cache: &Path) {
+        fs::create_dir(cache.join("grader")).unwrap();
+        for kind in ["builds", "compilers", "headers", "tools"] {
+            let shared = Path::new(env!("CARGO_TARGET_TMPDIR"))
+                .join("cache/grader")
+                .join(kind);
+            fs::create_dir_all(&shared).unwrap();
+            std::os::unix::fs::symlink(shared, cache.join("grader").join(kind)).unwrap();
         }
     }
 
@@ -40,10 +60,7 @@ impl Workspace {
         command
             .args(args)
             .current_dir(self.folder.path())
-            .env(
-                "XDG_CACHE_HOME",
-                Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
-            )
+            .env("XDG_CACHE_HOME", self.cache())
             .env("XDG_CONFIG_HOME", self.path(".config"))
             .env("COLUMNS", "100")
             .env_remove("CLICOLOR_FORCE")

@@ -1,33 +1,34 @@
-//! A checker's feedback folder, held in memory from one pass to the next.
+//! A folder that is held in memory from one run to the next, as a checker's feedback is.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::trial::start_of;
+use super::data::start_of;
 use crate::files::{MIB, Size};
-use crate::problem::NEXT_PASS;
 use crate::program::create_inside;
 use crate::sandbox::ScratchFolder;
 
 const MOST_ENTRIES: usize = 10_000;
 const MOST_BYTES: u64 = 1024 * MIB;
 
-#[derive(Debug, Default)]
-pub(super) struct Feedback {
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Folder {
     folders: Vec<PathBuf>,
     files: BTreeMap<PathBuf, Vec<u8>>,
 }
 
-impl Feedback {
+impl Folder {
     /// Reads `folder` of a finished run. Links and special files are left out.
     pub fn read(scratch: &ScratchFolder, folder: &Path) -> io::Result<Self> {
-        let root = scratch.path().join(folder);
+        // A final slash would make the walk follow a link in the folder's place.
+        let root = scratch.path().join(folder.components().as_path());
         let entries = WalkDir::new(&root).follow_root_links(false).min_depth(1);
-        let (mut feedback, mut room) = (Self::default(), MOST_BYTES);
+        let (mut read, mut room) = (Self::default(), MOST_BYTES);
         for (index, entry) in entries.into_iter().flatten().enumerate() {
             let size = entry.metadata()?.len();
             if index >= MOST_ENTRIES || size > room {
@@ -37,18 +38,18 @@ impl Feedback {
             }
             let name = entry.path().strip_prefix(&root).map_err(io::Error::other)?;
             if entry.file_type().is_dir() {
-                feedback.folders.push(name.into());
+                read.folders.push(name.into());
             } else if entry.file_type().is_file() {
                 let file = scratch.open(&folder.join(name))?;
-                feedback.files.insert(name.into(), start_of(&file, size)?);
+                read.files.insert(name.into(), start_of(&file, size)?);
                 room -= size;
             }
         }
-        Ok(feedback)
+        Ok(read)
     }
 
     pub fn write_into(&self, folder: &Path) -> io::Result<()> {
-        fs::create_dir(folder)?;
+        fs::create_dir_all(folder)?;
         for name in &self.folders {
             fs::create_dir(folder.join(name))?;
         }
@@ -63,8 +64,12 @@ impl Feedback {
         Some(String::from_utf8_lossy(bytes).into_owned())
     }
 
-    /// Removes and returns the input of the next pass.
-    pub fn take_next_input(&mut self) -> Option<Vec<u8>> {
-        self.files.remove(Path::new(NEXT_PASS))
+    pub fn remove(&mut self, name: &str) -> Option<Vec<u8>> {
+        self.files.remove(Path::new(name))
+    }
+
+    /// The bytes in all its files.
+    pub fn size(&self) -> u64 {
+        self.files.values().map(|bytes| bytes.len() as u64).sum()
     }
 }
