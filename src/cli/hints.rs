@@ -1,6 +1,6 @@
 //! What `grader test` tells a contestant to try next, once for the whole run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::compare::{Diagnosis, NumberFault};
 use crate::judge::{Cause, Detail, Judge, Judgement, NotRun};
@@ -24,6 +24,7 @@ impl Attempt<'_> {
     pub fn hint(&self) -> Option<String> {
         (self.header())
             .or_else(|| self.redirection())
+            .or_else(|| self.module())
             .or_else(|| self.left_out())
             .or_else(|| self.debugging())
             .or_else(|| self.tolerance())
@@ -121,6 +122,32 @@ impl Attempt<'_> {
         ))
     }
 
+    /// The sandbox hides the home folder, and with it what `pip install --user` put there.
+    fn module(&self) -> Option<String> {
+        let language = self.judgement.language.as_deref()?;
+        let module = self.details().find_map(|detail| {
+            let stderr = String::from_utf8_lossy(&detail.stderr);
+            let (_, rest) = stderr.rsplit_once("ModuleNotFoundError: No module named '")?;
+            let name = rest.split(['\'', '.']).next()?;
+            let is_name = name
+                .chars()
+                .all(|sign| sign.is_alphanumeric() || sign == '_');
+            is_name.then(|| name.to_owned())
+        })?;
+        let allow =
+            format!("under [languages.{language}] in the config file, which `grader doctor` names");
+        Some(match user_packages_with(&module, language) {
+            Some(folder) => format!(
+                "{module} is installed in your home folder, which programs cannot read. To allow \
+                 it, put libraries = [{folder:?}] {allow}."
+            ),
+            None => format!(
+                "If {module} is installed with pip install --user or on PYTHONPATH, add its folder \
+                 to `libraries` {allow}. Most judges offer only the standard library."
+            ),
+        })
+    }
+
     fn debugging(&self) -> Option<String> {
         let languages = self.judge.builder.languages();
         let language = languages.named(self.judgement.language.as_deref()?).ok()?;
@@ -140,4 +167,22 @@ impl Attempt<'_> {
         (self.details().any(is_close))
             .then(|| "If the statement allows an error, give it, as in --tolerance 1e-6.".into())
     }
+}
+
+/// The folder in which `pip install --user` has put a module for this interpreter.
+fn user_packages_with(module: &str, interpreter: &str) -> Option<PathBuf> {
+    let base = std::env::var_os("PYTHONUSERBASE").map(PathBuf::from);
+    let base = base.or_else(|| Some(std::env::home_dir()?.join(".local")))?;
+    (std::fs::read_dir(base.join("lib")).ok()?.flatten())
+        .filter(|version| {
+            version
+                .file_name()
+                .to_string_lossy()
+                .starts_with(interpreter)
+        })
+        .map(|version| version.path().join("site-packages"))
+        .filter(|folder| {
+            folder.join(module).is_dir() || folder.join(format!("{module}.py")).is_file()
+        })
+        .max()
 }

@@ -1,7 +1,9 @@
 //! Finds the submission's own line in a stack trace.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::program::Bundle;
@@ -22,10 +24,10 @@ pub(super) fn find(stderr: &str, bundle: &Bundle) -> Option<CrashSite> {
     for file in bundle.files.keys().take(100) {
         let name = Path::new(file).file_name()?.to_string_lossy();
         for (at, _) in stderr.match_indices(&*name) {
-            let is_whole: bool =
+            let is_whole =
                 !stderr[..at].ends_with(|sign: char| sign.is_alphanumeric() || sign == '_');
-            let rest: &str = &stderr[at + name.len()..];
-            let python: Option<&str> = rest.strip_prefix("\", line ");
+            let rest = &stderr[at + name.len()..];
+            let python = rest.strip_prefix("\", line ");
             let digits = python
                 .or(rest.strip_prefix(':'))
                 .and_then(|rest| rest.split(|sign: char| !sign.is_ascii_digit()).next());
@@ -40,7 +42,7 @@ pub(super) fn find(stderr: &str, bundle: &Bundle) -> Option<CrashSite> {
     mentions.sort();
     // Python lists the innermost call last, and everyone else first.
     let (_, _, file, line) = *mentions.last().filter(|last| last.1).or(mentions.first())?;
-    let text: &[u8] = bundle.files[file]
+    let text = bundle.files[file]
         .split(|byte| *byte == b'\n')
         .nth(line.checked_sub(1)?)?
         .trim_ascii();
@@ -52,17 +54,22 @@ pub(super) fn find(stderr: &str, bundle: &Bundle) -> Option<CrashSite> {
     })
 }
 
+/// Each finds, in its first group, what one runtime says before its trace.
+static MESSAGES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+    [
+        r"(?m)^panic: (?:runtime error: )?(.*)",
+        r"runtime error: (.*)",
+        r"ERROR: AddressSanitizer: (\S*[a-z]\S*|SEGV|FPE)",
+        r" panicked at .*\n(.*)",
+        r"(Assertion .*)",
+        r#"Exception in thread "[^"]*" (.*)"#,
+        r"(?m)^(?:fatal error: (.*)|(\w*(?:Error|Exception)\b.*)(?:\n.*){0,20}?\n    at )",
+    ]
+    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+});
+
 fn summary(stderr: &str) -> Option<String> {
-    let after = |mark: &str| Some(stderr.split_once(mark)?.1);
-    let text: &str = (after("runtime error: "))
-        .or_else(|| {
-            after("ERROR: AddressSanitizer: ")?
-                .split(" on ")
-                .next()
-                .filter(|kind| *kind != "ABRT")
-        })
-        .or_else(|| after(" panicked at ")?.lines().nth(1))
-        .or_else(|| Some(&stderr[stderr.find("Assertion ")?..]))
-        .or_else(|| after("Exception in thread \"main\" "))?;
-    Some(text.lines().next()?.chars().take(LONGEST_LINE).collect())
+    let found = MESSAGES.iter().find_map(|it| it.captures(stderr))?;
+    let message = found.iter().skip(1).flatten().next()?.as_str();
+    Some(message.chars().take(LONGEST_LINE).collect())
 }

@@ -1,44 +1,65 @@
 //! The one function that turns the facts of a run into its fault.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
 use super::Cause;
+use crate::files::Size;
 use crate::program::Program;
-use crate::sandbox::{Ending, Facts, RunLimits, Stop, machine_memory};
+use crate::sandbox::{Ending, Facts, RunLimits, Shortage, Stop, machine_memory};
 
 /// What a shell exits with when it cannot find a command.
 const COMMAND_NOT_FOUND: i32 = 127;
 
 /// `None` if the run ended well. Limits come before crashes, since a limit causes one.
 pub(crate) fn cause_of(facts: &Facts, limits: RunLimits, program: &Program) -> Option<Cause> {
-    let cause: Cause = plain_cause(facts, limits)?;
-    if !matches!(cause, Cause::Crash(_)) {
-        return Some(cause);
+    let cause = plain_cause(facts, limits);
+    let full_disk = (facts.shortage.disk).filter(|free| *free < Shortage::FULL_DISK);
+    if let (Some(free), None | Some(Cause::Crash(_))) = (full_disk, &cause) {
+        return Some(short_of_disk(free));
     }
+    let Some(Cause::Crash(ending)) = cause else {
+        return cause;
+    };
     let stderr = String::from_utf8_lossy(&facts.stderr.end()).into_owned();
-    let marks = program
-        .language
-        .iter()
-        .flat_map(|language| &language.out_of_memory);
-    if program.uses_shell && facts.ending == Ending::Exited(COMMAND_NOT_FOUND) {
-        return Some(Cause::Judge(format!(
-            "the command cannot be run: {}",
-            stderr.trim()
-        )));
+    if program.uses_shell && ending == Ending::Exited(COMMAND_NOT_FOUND) {
+        let reason = format!("the command cannot be run: {}", stderr.trim());
+        return Some(Cause::Judge(reason));
     }
-    if marks.into_iter().any(|mark| stderr.contains(mark)) {
+    // A checker's exit code is its ruling, so a code alone does not point at a small disk.
+    if let Some(free) = facts.shortage.disk
+        && (matches!(ending, Ending::Signalled(_))
+            || stderr.to_lowercase().contains("no space left"))
+    {
+        return Some(short_of_disk(free));
+    }
+    // A long trace pushes the exception's name out of the end.
+    if (program.language.as_ref()).is_some_and(|it| it.ran_out_of_memory(&facts.stderr.text())) {
         return Some(Cause::Allocation(None));
     }
+    let is_fault = ending == Ending::Signalled(libc::SIGSEGV);
     // The kernel kills a program whose static arrays it cannot map, before it starts.
-    let statics: Option<u64> = (facts.ending == Ending::Signalled(libc::SIGSEGV))
-        .then(|| static_size(&program.executable()?))
-        .flatten();
-    match statics.filter(|size| *size > machine_memory()) {
-        Some(size) => Some(Cause::Allocation(Some(size))),
-        None => Some(cause),
+    if is_fault && program.static_size() > machine_memory() {
+        return Some(Cause::Allocation(Some(program.static_size())));
     }
+    let overflows = ["has overflowed its stack", "Sanitizer: stack-overflow"];
+    let has_overflowed = |stack: &u64| {
+        is_fault && facts.memory >= *stack || overflows.iter().any(|mark| stderr.contains(mark))
+    };
+    match facts.shortage.stack.filter(has_overflowed) {
+        Some(stack) => Some(Cause::Judge(format!(
+            "the program crashed with a stack of only {}, the hard limit that the grader was \
+             started under. Start it from a shell where `ulimit -Hs` says unlimited",
+            Size(stack)
+        ))),
+        None => cause,
+    }
+}
+
+/// A program may fail in any way after the disk has refused it a write.
+pub(super) fn short_of_disk(free: u64) -> Cause {
+    Cause::Judge(format!(
+        "the temporary folder has only {} free, which is less than a program may write. Make \
+         room there, or set TMPDIR to another folder",
+        Size(free)
+    ))
 }
 
 fn plain_cause(facts: &Facts, limits: RunLimits) -> Option<Cause> {
@@ -59,26 +80,6 @@ fn plain_cause(facts: &Facts, limits: RunLimits) -> Option<Cause> {
     })
 }
 
-/// The largest loaded segment of a 64-bit ELF file.
-fn static_size(executable: &Path) -> Option<u64> {
-    const LOADED: [u8; 4] = 1u32.to_ne_bytes();
-    let mut start: Vec<u8> = Vec::new();
-    File::open(executable)
-        .ok()?
-        .take(4096)
-        .read_to_end(&mut start)
-        .ok()?;
-    let word = |bytes: &[u8], at: usize| Some(u64::from_ne_bytes(*bytes.get(at..)?.first_chunk()?));
-    let table: &[u8] = start
-        .get(word(&start, 32)? as usize..)
-        .filter(|_| start.starts_with(b"\x7fELF\x02"))?;
-    let segments = table.chunks_exact(56).take((*start.get(56)?).into());
-    segments
-        .filter(|segment| segment.starts_with(&LOADED))
-        .filter_map(|segment| word(segment, 40))
-        .max()
-}
-
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
@@ -96,8 +97,10 @@ mod tests {
             wall: limits.cpu,
             starved: Duration::ZERO,
             memory: limits.memory - 1,
+            scratch: 0,
             refused_allocation: None,
             stderr: Default::default(),
+            shortage: Default::default(),
         };
         let crashed = Facts {
             ending: Ending::Signalled(libc::SIGABRT),

@@ -3,6 +3,7 @@
 //! Contestants run `main` in a thread to get a large stack. Java and Python then exit with 0
 //! whatever the thread throws, and the crash would read as a wrong answer.
 
+use super::facts::short_of_disk;
 use super::{Cause, cause_of};
 use crate::program::Program;
 use crate::sandbox::{Ending, Facts, RunLimits};
@@ -10,8 +11,12 @@ use crate::sandbox::{Ending, Facts, RunLimits};
 /// A program that only prints the trace of an exception that it caught does not say this.
 const THREAD_MARK: &str = " in thread ";
 
-/// Returns the cause that explains an output that was not accepted, if a thread died.
+/// Returns the cause that explains an output that was not accepted, if a thread died or the disk
+/// was too small for the files that the program wrote.
 pub(super) fn thread_crash(facts: &Facts, limits: RunLimits, program: &Program) -> Option<Cause> {
+    if let Some(free) = facts.shortage.disk {
+        return Some(short_of_disk(free));
+    }
     let stderr = facts.stderr.text();
     let marks = &program.language.as_ref()?.uncaught;
     let has_thrown = stderr.contains(THREAD_MARK) && marks.iter().any(|it| stderr.contains(it));

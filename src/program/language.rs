@@ -31,6 +31,7 @@ pub(crate) struct Language {
     pub(super) compile: Option<String>,
     pub(super) compile_time: Option<Time>,
     pub(super) precompile: Option<String>,
+    pub(super) precompile_sample: Option<String>,
     pub(super) run: String,
     pub(super) env: BTreeMap<String, String>,
     pub(super) debug_env: BTreeMap<String, String>,
@@ -40,7 +41,8 @@ pub(crate) struct Language {
     pub(super) locate: Option<String>,
     pub(super) main_pattern: Option<String>,
     pub(super) references: Vec<ReferenceRule>,
-    pub out_of_memory: Vec<String>,
+    out_of_memory: Vec<String>,
+    out_of_memory_pattern: Option<String>,
     pub uncaught: Vec<String>,
     pub(super) probe: Option<String>,
     pub(super) install: Option<String>,
@@ -102,6 +104,13 @@ impl Language {
                 named.is_none_or(|(_, rest)| rest.to_uppercase().starts_with("UTF"))
             }
         }
+    }
+
+    /// Whether a crashed program's standard error says that it was refused memory.
+    pub fn ran_out_of_memory(&self, stderr: &str) -> bool {
+        let pattern = self.out_of_memory_pattern.as_deref().map(regex::Regex::new);
+        pattern.is_some_and(|pattern| pattern.is_ok_and(|pattern| pattern.is_match(stderr)))
+            || self.out_of_memory.iter().any(|mark| stderr.contains(mark))
     }
 
     pub(super) fn regex(&self, pattern: &str) -> Result<Regex, BuildError> {

@@ -1,4 +1,5 @@
-//! A precompiled `bits/stdc++.h`, which is most of the time that a contest program takes to build.
+//! What a compiler can prepare once for all builds: `bits/stdc++.h` precompiled, and an archive of
+//! the classes of `javac`. Either is most of the time that a contest program takes to build.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -24,23 +25,22 @@ static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Builder {
-    /// The folder to search for the precompiled header, if this source can use one that exists.
+    /// The folder of what was prepared, if this source can use it and it exists.
     pub(super) fn precompiled_for(
         &self,
         language: &Language,
         bundle: &Bundle,
     ) -> Option<CacheEntry> {
-        let is_wanted: bool = self.config.precompile_headers
-            && language.precompile.is_some()
-            && (bundle.standard_flag()).is_none_or(|flag| language.flags.contains(&flag))
-            && !bundle.files.contains_key(HEADER)
-            && STARTS_WITH_HEADER.is_match(bundle.main_text());
+        let fits = !is_for_header(language)
+            || !bundle.files.contains_key(HEADER)
+                && STARTS_WITH_HEADER.is_match(bundle.main_text());
+        let is_wanted = self.config.precompile_headers && language.precompile.is_some() && fits;
         let (_, key) = is_wanted.then(|| self.precompiling(language))?.ok()?;
         if let Some(entry) = self.cache.find(KIND, key) {
             return Some(entry);
         }
         if self.header_misses.fetch_add(1, Ordering::Relaxed) + 1 == WORTH_WAITING_FROM {
-            self.precompile().ok()?;
+            self.precompile_for(language).ok()?;
         }
         self.cache.find(KIND, key)
     }
@@ -50,42 +50,53 @@ impl Builder {
         (1..WORTH_WAITING_FROM).contains(&self.header_misses.load(Ordering::Relaxed))
     }
 
-    /// Does nothing where the header exists, or another process is making it.
+    /// Prepares what it can for each language that is installed.
     pub fn precompile(&self) -> Result<(), BuildError> {
+        let languages = self.config.languages.iter();
+        let outcomes = Vec::from_iter(
+            (languages.filter(|language| language.precompile.is_some()))
+                .map(|language| self.precompile_for(language)),
+        );
+        (outcomes.into_iter())
+            .filter(|outcome| !matches!(outcome, Err(BuildError::MissingTool { .. })))
+            .collect()
+    }
+
+    /// Does nothing where the result exists, or another process is making it.
+    fn precompile_for(&self, language: &Language) -> Result<(), BuildError> {
+        let (invocation, key) = self.precompiling(language)?;
         fs::create_dir_all(self.cache.root())?;
-        let turn = File::create(self.cache.root().join("headers.lock"))?;
+        let turn = File::create(
+            self.cache
+                .root()
+                .join(format!("{}.lock", &key.to_hex()[..16])),
+        )?;
         if turn.try_lock().is_err() {
             return Ok(());
         }
-        for language in self
-            .config
-            .languages
-            .iter()
-            .filter(|language| language.precompile.is_some())
-        {
-            let (invocation, key) = self.precompiling(language)?;
-            self.cache
-                .entry(KIND, key, |folder: &Path| -> Result<(), BuildError> {
-                    compile(
-                        &invocation,
-                        &self.launcher,
-                        language,
-                        &header_source(),
-                        folder,
-                    )?;
-                    fs::create_dir(folder.join("bits"))?;
-                    Ok(fs::rename(
-                        folder.join("header.gch"),
-                        folder.join(format!("{HEADER}.gch")),
-                    )?)
-                })?;
-        }
-        Ok(())
+        let prepare = |folder: &Path| {
+            compile(
+                &invocation,
+                &self.launcher,
+                language,
+                &sample(language),
+                folder,
+            )?;
+            if is_for_header(language) {
+                fs::create_dir(folder.join("bits"))?;
+                fs::rename(
+                    folder.join("header.gch"),
+                    folder.join(format!("{HEADER}.gch")),
+                )?;
+            }
+            Ok(())
+        };
+        self.cache.entry(KIND, key, prepare).map(drop)
     }
 
     fn precompiling(&self, language: &Language) -> Result<(Invocation, blake3::Hash), BuildError> {
-        let command: &str = language.precompile.as_deref().unwrap_or_default();
-        let invocation: Invocation = self.invocation(command, language, &header_source(), false)?;
+        let command = language.precompile.as_deref().unwrap_or_default();
+        let invocation = self.invocation(command, language, &sample(language), false)?;
         let key = blake3::hash(
             format!(
                 "{:?}",
@@ -97,11 +108,24 @@ impl Builder {
     }
 }
 
-fn header_source() -> Bundle {
+/// A language that gives no sample of its own precompiles the header.
+fn is_for_header(language: &Language) -> bool {
+    language.precompile_sample.is_none()
+}
+
+fn sample(language: &Language) -> Bundle {
+    let (main, text) = match language
+        .precompile_sample
+        .as_ref()
+        .zip(language.endings.first())
+    {
+        Some((text, ending)) => (format!("Sample.{ending}"), text.clone()),
+        None => ("header.h".into(), format!("#include <{HEADER}>\n")),
+    };
     Bundle {
-        main: "header.h".into(),
-        units: vec!["header.h".into()],
-        files: [("header.h".into(), format!("#include <{HEADER}>\n").into())].into(),
+        units: vec![main.clone()],
+        files: [(main.clone(), text.into_bytes())].into(),
+        main,
         ..Bundle::default()
     }
 }

@@ -11,7 +11,7 @@ use super::template::Values;
 use super::{Bundle, CacheEntry, Language};
 use crate::files::MIB;
 use crate::sandbox::{
-    Facts, Launch, Launcher, RunLimits, Runner, SandboxError, View, memory_file, seal,
+    Facts, Launch, Launcher, RunLimits, Runner, SandboxError, View, memory_file, seal, static_size,
 };
 
 /// Room in the scratch folder for the files that the grader puts there.
@@ -28,11 +28,21 @@ pub(super) struct Invocation {
 }
 
 impl Invocation {
+    fn static_size(&self) -> u64 {
+        let executable = self
+            .words
+            .first()
+            .and_then(|word| self.values.fill(word).pop());
+        executable
+            .and_then(|path| static_size(path.as_ref()))
+            .unwrap_or(0)
+    }
+
     pub fn start(&self, launcher: &Launcher, limits: RunLimits) -> Result<Session, SandboxError> {
         let mut values: Values = self.values.clone();
         let is_template: bool = self.view.start.is_none();
         if is_template {
-            values.set_memory(limits.memory);
+            values.set_memory(limits.memory, self.static_size());
         }
         let env = self.env.iter().filter_map(|(name, template)| {
             let value: String = values
@@ -94,10 +104,9 @@ impl Program {
         })
     }
 
-    /// The file that the kernel executes.
-    pub fn executable(&self) -> Option<PathBuf> {
-        let first: &String = self.invocation.words.first()?;
-        self.invocation.values.fill(first).pop().map(PathBuf::from)
+    /// The bytes of global arrays in the file that the kernel executes.
+    pub fn static_size(&self) -> u64 {
+        self.invocation.static_size()
     }
 }
 

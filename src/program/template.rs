@@ -4,9 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::files::{KIB, MIB};
 
-/// What a runtime takes beside its heap.
-const RUNTIME_MIB: u64 = 48;
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Values(BTreeMap<&'static str, Vec<String>>);
 
@@ -19,12 +16,26 @@ impl Values {
         );
     }
 
-    pub fn set_memory(&mut self, bytes: u64) {
-        let mib: u64 = bytes / MIB;
+    /// Sizes a runtime so that three quarters of `bytes` can be live data, from 128 MiB up.
+    /// `statics` is the size of the program's global arrays, which its collector does not count.
+    pub fn set_memory(&mut self, bytes: u64, statics: u64) {
+        let mib = bytes / MIB;
+        let without = |reserve: u64| mib.saturating_sub(reserve).max(mib / 2).max(8);
+        let heap = without((mib / 8).clamp(20, 64));
+        // Java's old generation must hold the three quarters as one array.
+        let young = (heap.saturating_sub(mib * 3 / 4 + 4)).clamp(6.min(heap / 2), heap / 2);
+        // A collector that only aims at a size passes it by a tenth or so.
+        let soft_heap = without((mib * 3 / 16).clamp(29, 128));
+        // Arrays that could never fit are mostly left untouched.
+        let statics = Some(statics / MIB).filter(|size| *size < soft_heap);
         self.set("memory_mib", [mib]);
+        self.set("heap_mib", [heap]);
+        self.set("young_mib", [young]);
+        // V8 keeps three of these, and rounds up to a power of two. Its own default is 16.
+        self.set("semi_space_mib", [1 << (young / 3).clamp(2, 16).ilog2()]);
         self.set(
-            "heap_mib",
-            [mib.saturating_sub(RUNTIME_MIB).max(mib / 2).max(4)],
+            "soft_heap_mib",
+            [(soft_heap - statics.unwrap_or(0)).max(mib / 16)],
         );
         // Java takes no more than 1 GiB, and Node must stay below the real limit.
         self.set("stack_kib", [bytes.clamp(MIB, 1024 * MIB) / KIB * 15 / 16]);
@@ -37,7 +48,7 @@ impl Values {
         let Some((at, name, values)) = first else {
             return vec![word.to_owned()];
         };
-        let rests: Vec<String> = self.fill(&word[at + name.len() + 2..]);
+        let rests = self.fill(&word[at + name.len() + 2..]);
         let join = |value: &String| -> Vec<String> {
             rests
                 .iter()
@@ -51,6 +62,21 @@ impl Values {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_heap_fits_its_limit_and_holds_three_quarters_of_it() {
+        for mib in 16..5000 {
+            let mut values = Values::default();
+            values.set_memory(mib * MIB, 0);
+            let [heap, young, soft] = ["{heap_mib}", "{young_mib}", "{soft_heap_mib}"]
+                .map(|name| values.fill(name)[0].parse::<u64>().unwrap());
+            assert!(
+                0 < young && young < heap && soft <= heap && heap < mib,
+                "{mib}"
+            );
+            assert!(mib < 128 || (heap - young).min(soft) > mib * 3 / 4, "{mib}");
+        }
+    }
 
     #[test]
     fn a_value_stays_one_word_of_plain_text() {

@@ -53,6 +53,8 @@ pub(crate) fn protections(confinement: Confinement) -> Vec<Check> {
         supervised,
         scopes_signals,
         stays_root,
+        has_own_view,
+        stack_limit,
     } = confinement;
     let (is_full, confines) = (level == Sandbox::Full, level.confines());
     let unvetted: &str = "a container here already vets system calls, so the grader cannot";
@@ -121,15 +123,24 @@ pub(crate) fn protections(confinement: Confinement) -> Vec<Check> {
         ),
         check(
             "disk",
-            "scratch files are held in memory, and count towards its limit",
+            "scratch files are held in memory, where none escapes their limit",
             is_full,
             "scratch files are sampled, and a deleted one can escape that until the run ends; `full` keeps them off the disk",
         ),
         check(
             "privacy",
-            "the names of your files and processes cannot be seen",
-            is_full,
-            "a submission can tell which files exist, and read other processes' command lines; `full` hides them",
+            "your files and processes cannot be looked at, and /tmp is the run's own",
+            has_own_view,
+            "a submission can learn the size of an answer file and read other processes' command lines, and has no /tmp: this machine does not let the grader carry out a run's system calls; `full` needs no such thing",
+        ),
+        Check::new(
+            "stack",
+            stack_limit.map_or(Ok("a recursion may use all of the memory limit".into()), |limit| {
+                Err(format!(
+                    "a recursion gets only {}, the hard limit of this shell; a deeper one is the judge's error. Start the grader where `ulimit -Hs` says unlimited",
+                    Size(limit)
+                ))
+            }),
         ),
     ]
 }

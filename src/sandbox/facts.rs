@@ -4,16 +4,23 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct RunLimits {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Resident bytes of all processes. The stack and scratch files may each use as much.
+    /// Resident bytes of all processes. The stack may use all of them.
     pub memory: u64,
     /// Bytes of standard output, and of any one file.
     pub output: u64,
     /// Processes and threads at one time.
     pub tasks: u32,
+}
+
+impl RunLimits {
+    /// Bytes of scratch files: room for an output file, beside as much as the memory holds.
+    pub fn scratch(self) -> u64 {
+        self.memory.saturating_add(self.output)
+    }
 }
 
 /// The size past which the kernel refuses to map memory.
@@ -50,9 +57,26 @@ pub(crate) struct Facts {
     /// An estimate of the time that the run was ready to work but had no processor.
     pub starved: Duration,
     pub memory: u64,
+    /// The most bytes of scratch files that were seen, beyond those that it was given.
+    pub scratch: u64,
     /// The size of a request for more memory than the machine has.
     pub refused_allocation: Option<u64>,
     pub stderr: Captured,
+    pub shortage: Shortage,
+}
+
+/// Where this machine gave a run less than its limits allow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shortage {
+    /// The bytes that its stack could grow to.
+    pub stack: Option<u64>,
+    /// The least bytes that were free on the disk, for a run that wrote files.
+    pub disk: Option<u64>,
+}
+
+impl Shortage {
+    /// A disk with less free than this may have refused a write.
+    pub const FULL_DISK: u64 = 1 << 20;
 }
 
 impl Facts {

@@ -10,8 +10,10 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
+use super::error::SandboxError;
+use super::level::Sandbox;
 use super::wire::{self, INIT_MARKER, Reply};
-use super::{Sandbox, SandboxError, init, interrupt};
+use super::{init, interrupt};
 
 #[derive(Debug)]
 pub(crate) struct Launcher {

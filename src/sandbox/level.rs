@@ -1,10 +1,8 @@
-//! The levels of confinement, and which of them work on this machine.
+//! The levels of confinement.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-
-use super::{Launcher, Runner, SandboxError, View};
 
 /// How strongly programs are confined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,10 +45,8 @@ pub(crate) struct Confinement {
     pub scopes_signals: bool,
     /// Whether runs are root, whom the kernel's limit on processes does not bind.
     pub stays_root: bool,
-}
-
-/// Starts a sandbox of this level, to see whether it can be had.
-pub(crate) fn probe(level: Sandbox) -> Result<Confinement, SandboxError> {
-    Runner::start(&Launcher::untried(level), &View::default(), 1 << 20)
-        .map(|runner| runner.confinement())
+    /// Whether a run has its own `/tmp`, and cannot look at other files and processes.
+    pub has_own_view: bool,
+    /// The hard limit on the stack that the grader was started under, and cannot lift.
+    pub stack_limit: Option<u64>,
 }

@@ -11,26 +11,18 @@ use std::sync::LazyLock;
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags, ResolveFlags};
 
-use super::launcher::Init;
+use super::error::SandboxError;
+use super::facts::{Facts, RunLimits};
+use super::interrupt;
+use super::launcher::{Init, Launcher};
+use super::level::{Confinement, Sandbox};
+use super::view::View;
 use super::wire::{self, Command, Reply, Request, Setup};
-use super::{Confinement, Facts, Launcher, RunLimits, Sandbox, View, interrupt};
 
 const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 static CORES: LazyLock<u32> =
     LazyLock::new(|| rustix::thread::sched_getaffinity(None).map_or(1, |set| set.count()));
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SandboxError {
-    #[error("the `{level}` sandbox cannot start: {reason}")]
-    Start { level: Sandbox, reason: String },
-    #[error("cannot execute {}: {source}", program.display())]
-    NotExecuted { program: PathBuf, source: io::Error },
-    #[error("the sandbox failed: {0}")]
-    Failed(#[from] io::Error),
-    #[error("interrupted")]
-    Interrupted,
-}
 
 /// A command line and its surroundings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -189,6 +181,8 @@ impl Runner {
                 ("PATH", SYSTEM_PATH.into()),
                 ("LANG", "C.UTF-8".into()),
                 ("HOME", self.scratch.clone()),
+                ("USER", wire::USER.into()),
+                ("LOGNAME", wire::USER.into()),
             ];
             fixed
                 .into_iter()
@@ -202,6 +196,7 @@ impl Runner {
             .folder
             .clone()
             .map_or_else(|| self.scratch.clone(), Into::into);
+        env.insert("ONLINE_JUDGE".into(), "1".into());
         env.insert("TMPDIR".into(), self.scratch.clone());
         env.insert("PWD".into(), folder.clone());
         let path: &mut OsString = env
@@ -221,6 +216,12 @@ impl Runner {
             folder,
         }
     }
+}
+
+/// Starts a sandbox of this level, to see whether it can be had.
+pub(crate) fn probe(level: Sandbox) -> Result<Confinement, SandboxError> {
+    Runner::start(&Launcher::untried(level), &View::default(), 1 << 20)
+        .map(|runner| runner.confinement())
 }
 
 fn out_of_turn() -> SandboxError {

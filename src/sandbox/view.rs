@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::wire::Mounts;
 
 /// What compilers and runtimes need of the system. The rest of `/etc` may hold secrets.
-const SYSTEM: [&str; 15] = [
+const SYSTEM: [&str; 13] = [
     "/usr",
     "/bin",
     "/sbin",
@@ -20,8 +20,6 @@ const SYSTEM: [&str; 15] = [
     "/etc/alternatives",
     "/etc/ld.so.cache",
     "/etc/localtime",
-    "/etc/passwd",
-    "/etc/group",
     "/etc/ssl/openssl.cnf",
     "/sys/devices/system/cpu",
 ];

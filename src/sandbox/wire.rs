@@ -14,10 +14,14 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Confinement, Facts, RunLimits};
+use super::facts::{Facts, RunLimits};
+use super::level::Confinement;
 
 /// Set in the environment of a process that is to become an init.
 pub(super) const INIT_MARKER: &str = "GRADER_SANDBOX_INIT";
+
+/// The name of the user that a confined run sees itself as.
+pub(super) const USER: &str = "runner";
 
 const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 

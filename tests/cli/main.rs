@@ -32,6 +32,7 @@ mod polygon;
 mod queue;
 mod regrading;
 mod reports;
+mod runtimes;
 mod sandbox;
 mod scoring;
 mod stress;

@@ -11,9 +11,6 @@ const ARCHITECTURE: u32 = 0xC000_003E;
 #[cfg(target_arch = "aarch64")]
 const ARCHITECTURE: u32 = 0xC000_00B7;
 
-/// The argument that carries the init's password. The calls that the init needs it for have fewer.
-pub(super) const PASSWORD_ARGUMENT: u32 = 4;
-
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Allow,
@@ -54,7 +51,7 @@ pub(super) struct Policy {
 }
 
 /// `asking` is the filter's return value for [`Action::Ask`].
-pub(super) fn compile(policy: &Policy, password: u64, asking: u32) -> Vec<sock_filter> {
+pub(super) fn compile(policy: &Policy, asking: u32) -> Vec<sock_filter> {
     let mut code: Vec<sock_filter> = vec![
         load(4),
         jump(BPF_JEQ, ARCHITECTURE, 1, 0),
@@ -73,12 +70,6 @@ pub(super) fn compile(policy: &Policy, password: u64, asking: u32) -> Vec<sock_f
         }
         code.push(give(libc::SECCOMP_RET_ALLOW));
     }
-    let known = [
-        equals(PASSWORD_ARGUMENT, password as u32),
-        Test::High(PASSWORD_ARGUMENT, (password >> 32) as u32),
-    ];
-    code.extend(guarded(&known, libc::SECCOMP_RET_ALLOW));
-    code.push(load(0));
     for rule in &policy.rules {
         let value: u32 = match rule.action {
             Action::Allow => libc::SECCOMP_RET_ALLOW,

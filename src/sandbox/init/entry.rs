@@ -10,8 +10,8 @@ use rustix::process::{Resource, Rlimit, WaitOptions};
 use super::footprint::Footprint;
 use super::serve::Server;
 use super::step::{Step, checked};
-use super::{identity, landlock, namespaces, supervisor};
-use crate::sandbox::Sandbox;
+use super::{identity, landlock, namespaces, seccomp};
+use crate::sandbox::level::Sandbox;
 use crate::sandbox::wire::{self, INIT_MARKER, Reply, Setup};
 
 #[used]
@@ -84,7 +84,7 @@ fn enter_level(level: Sandbox) -> io::Result<()> {
     std::fs::metadata("/proc/thread-self/children")
         .step("the kernel does not list children in /proc")?;
     if level.confines() {
-        supervisor::check_kernel()?;
+        seccomp::check_kernel()?;
     }
     match level {
         Sandbox::Full => return namespaces::start_root(),
@@ -116,14 +116,18 @@ fn forget_inheritance() {
         libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
     }
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
-    let maximum: Option<u64> = rustix::process::getrlimit(Resource::Nofile).maximum;
-    let _ = rustix::process::setrlimit(
-        Resource::Nofile,
-        Rlimit {
-            current: maximum,
-            maximum,
-        },
-    );
+    let both = |limit| Rlimit {
+        current: limit,
+        maximum: limit,
+    };
+    let files = rustix::process::getrlimit(Resource::Nofile).maximum;
+    let _ = rustix::process::setrlimit(Resource::Nofile, both(files));
+    // Only root may lift a hard limit.
+    let stack = Rlimit {
+        maximum: None,
+        ..rustix::process::getrlimit(Resource::Stack)
+    };
+    let _ = rustix::process::setrlimit(Resource::Stack, stack);
 }
 
 /// Only a child enters a new pid namespace. It may also start a session, which a group's leader

@@ -1,11 +1,13 @@
 //! Keeps runs from being root, whom the kernel's limit on processes does not bind.
 
 use std::io;
+use std::path::Path;
 
 use rustix::process::{Gid, Uid};
 use rustix::thread::{CapabilitiesSecureBits, CapabilitySet};
 
 use super::step::Step;
+use crate::sandbox::wire::USER;
 
 /// The start of a range that distributions and container managers leave unassigned.
 const SPARE_IDS: u32 = 0x7000_0000;
@@ -15,6 +17,26 @@ pub(super) fn spare_id() -> u32 {
     // Containers repeat each other's pids, and the kernel counts a uid's processes across them.
     let container: u64 = rustix::fs::stat("/proc/self/ns/pid").map_or(0, |status| status.st_ino);
     SPARE_IDS + (((container % 32) as u32) << 22) + std::process::id()
+}
+
+/// The run's own `/etc/passwd` and `/etc/group`, which name it whether it has moved to `id` or not.
+pub(super) fn account_files(id: u32, home: &Path) -> [(&'static str, String); 2] {
+    let (user, group) = (rustix::process::geteuid(), rustix::process::getegid());
+    let ids = [(id, id), (user.as_raw(), group.as_raw())];
+    let users =
+        ids.map(|(user, group)| format!("{USER}:x:{user}:{group}::{}:/bin/sh\n", home.display()));
+    let groups = ids.map(|(_, group)| format!("{USER}:x:{group}:\n"));
+    [
+        ("/etc/passwd", users.concat() + "root:x:0:0::/:/bin/sh\n"),
+        ("/etc/group", groups.concat() + "root:x:0:\n"),
+    ]
+}
+
+/// Leaves the init no more power than its runs have, since it opens files for them.
+pub(super) fn drop_unshared_capabilities() -> io::Result<()> {
+    let mut sets = rustix::thread::capabilities(None)?;
+    sets.effective &= CapabilitySet::DAC_OVERRIDE;
+    rustix::thread::set_capabilities(None, sets).step("dropping capabilities")
 }
 
 /// Moves a root process to `id`, and says whether it did.

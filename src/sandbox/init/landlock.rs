@@ -15,8 +15,11 @@ use crate::sandbox::wire::Mounts;
 /// The newest version that these rules were written for. Older kernels take the parts they know.
 const VERSION: ABI = ABI::V6;
 
-/// Landlock itself keeps the private parts of other processes in `/proc` closed.
-const READABLE: [&str; 4] = ["/proc", "/dev/zero", "/dev/random", "/dev/urandom"];
+const DEVICES: [&str; 3] = ["/dev/zero", "/dev/random", "/dev/urandom"];
+
+/// What a run must open by itself where the init cannot do that for it. Landlock still keeps the
+/// private parts of other processes closed.
+const WITHOUT_OWN_VIEW: [&str; 3] = ["/proc", "/etc/passwd", "/etc/group"];
 
 pub(super) struct Rules {
     pub ruleset: OwnedFd,
@@ -37,21 +40,22 @@ pub(super) fn kernel_version() -> io::Result<i64> {
     .step("Landlock is not enabled in this kernel")
 }
 
-pub(super) fn rules(mounts: &Mounts, scratch: &Path) -> io::Result<Rules> {
-    let ruleset: Option<OwnedFd> = build(mounts, scratch).map_err(io::Error::other)?;
-    let ruleset: OwnedFd = ruleset.ok_or_else(|| io::Error::other("Landlock refused the rules"))?;
+pub(super) fn rules(mounts: &Mounts, scratch: &Path, has_own_view: bool) -> io::Result<Rules> {
+    let extra: &[&str] = if has_own_view { &[] } else { &WITHOUT_OWN_VIEW };
+    let ruleset = (build(mounts, scratch, extra).map_err(io::Error::other)?)
+        .ok_or_else(|| io::Error::other("Landlock refused the rules"))?;
     Ok(Rules {
         ruleset,
         scopes_signals: kernel_version()? >= 6,
     })
 }
 
-fn build(mounts: &Mounts, scratch: &Path) -> Result<Option<OwnedFd>, RulesetError> {
+fn build(mounts: &Mounts, scratch: &Path, extra: &[&str]) -> Result<Option<OwnedFd>, RulesetError> {
     let readable = mounts
         .readable
         .iter()
         .map(Path::new)
-        .chain(READABLE.map(Path::new));
+        .chain(DEVICES.iter().chain(extra).map(Path::new));
     let writable = mounts.writable.iter().map(Path::new).chain([scratch]);
     let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
     let ruleset = Ruleset::default()

@@ -1,15 +1,20 @@
-//! The re-executed process. Everything here runs before `main`, on one thread.
+//! The re-executed process. Everything here runs before `main`.
 
 mod bpf;
+mod caller;
 mod entry;
 mod footprint;
 mod identity;
 mod landlock;
 mod namespaces;
+mod path_calls;
+mod paths;
 mod policy;
 mod scratch;
+mod seccomp;
 mod serve;
 mod spawn;
+mod spawner;
 mod step;
 mod supervisor;
 mod tree;

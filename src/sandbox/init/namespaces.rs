@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -13,6 +13,7 @@ use rustix::mount::{
 };
 use rustix::thread::UnshareFlags;
 
+use super::identity;
 use super::scratch::{HELD, MOUNTED};
 use super::step::{Step, checked};
 use crate::sandbox::wire::Mounts;
@@ -93,7 +94,7 @@ pub(super) fn start_root() -> io::Result<()> {
 }
 
 /// Mounts the view, drops the old root and makes the new one read-only.
-pub(super) fn finish_root(mounts: &Mounts) -> io::Result<()> {
+pub(super) fn finish_root(mounts: &Mounts, spare_id: u32) -> io::Result<()> {
     let listed: [(&[OsString], u64); 2] = [
         (&mounts.readable, SEALED),
         (&mounts.writable, libc::MOUNT_ATTR_NOSUID),
@@ -126,7 +127,12 @@ pub(super) fn finish_root(mounts: &Mounts) -> io::Result<()> {
     for folder in &mounts.folders {
         let _ = fs::create_dir_all(out_of_scratch(Path::new(folder)));
     }
-    let root: fs::File = fs::File::open("/")?;
+    fs::create_dir_all("/etc")?;
+    for (name, text) in identity::account_files(spare_id, Path::new(MOUNTED[0])) {
+        // This fails only where the machine's own file is shown.
+        let _ = fs::File::create_new(name).and_then(|mut file| file.write_all(text.as_bytes()));
+    }
+    let root = fs::File::open("/")?;
     set_attributes(root.as_fd(), SEALED, 0).step("making the root read-only")
 }
 

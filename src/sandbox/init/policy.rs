@@ -5,19 +5,21 @@
 use libc::*;
 
 use super::bpf::{Action, Policy, Rule, Test, equals};
-use crate::sandbox::Sandbox;
+use super::path_calls::is_path_call;
+use crate::sandbox::facts::machine_memory;
+use crate::sandbox::level::Sandbox;
 
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
     // Descriptors that the run already holds.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev, SYS_preadv2,
     SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_fstatfs,
-    SYS_ftruncate, SYS_flock, SYS_getdents64, SYS_copy_file_range,
+    SYS_ftruncate, SYS_getdents64, SYS_copy_file_range,
     SYS_fgetxattr, SYS_flistxattr,
     // Paths: mounts or Landlock decide.
     SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getcwd, SYS_chdir,
     SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
-    SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr, SYS_execve, SYS_execveat,
+    SYS_execve, SYS_execveat,
     // Its own memory.
     SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore, SYS_mlock, SYS_munlock,
     SYS_membarrier, SYS_get_mempolicy,
@@ -90,7 +92,7 @@ pub(super) const SIGNALLING: [c_long; 5] = [
 ];
 
 /// The calls that open a file, and the index of their flags. The mode comes next.
-pub(super) fn opening() -> impl Iterator<Item = (c_long, u32)> {
+fn opening() -> impl Iterator<Item = (c_long, u32)> {
     older::OPEN
         .map(|call| (call, 1))
         .into_iter()
@@ -105,9 +107,17 @@ const NEW_NAMESPACES: c_int = CLONE_NEWNS
     | CLONE_NEWUTS
     | CLONE_NEWCGROUP;
 
-/// `machine_memory` is the size past which the kernel refuses an allocation.
-pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
-    let mut allowed: Vec<c_long> = [HARMLESS, older::HARMLESS].concat();
+/// With `asks_about_paths`, the init carries out the calls on paths.
+pub(super) fn policy(level: Sandbox, asks_about_paths: bool, has_stack_limit: bool) -> Policy {
+    let (on_paths, mut allowed): (Vec<_>, Vec<_>) = (HARMLESS.iter().chain(older::HARMLESS))
+        .partition(|call| asks_about_paths && is_path_call(**call));
+    let on_path = |call: c_long| {
+        if asks_about_paths && is_path_call(call) {
+            Action::Ask
+        } else {
+            Action::Allow
+        }
+    };
     let mut rules: Vec<Rule> = Vec::new();
     let mut rule = |call: c_long, tests: &[Test], action: Action| {
         rules.push(Rule {
@@ -131,7 +141,7 @@ pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
         Action::Ask,
     );
     // A refused giant allocation would look like any other crash.
-    let giant = Test::HighAbove(1, ((machine_memory >> 32) as u32).saturating_sub(1));
+    let giant = Test::HighAbove(1, ((machine_memory() >> 32) as u32).saturating_sub(1));
     rule(
         SYS_mmap,
         &[
@@ -164,6 +174,13 @@ pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
     rule(SYS_clone, &[bits(0, NEW_NAMESPACES, 0)], Action::Allow);
     rule(SYS_clone, &[], Action::Refuse(EPERM));
 
+    // Contestants raise their stack limit, which must not fail where the machine has set a hard
+    // one. The init's own call asks for the old limit, and so gets past this.
+    if has_stack_limit {
+        let null = |argument: u32| [equals(argument, 0), Test::High(argument, 0)];
+        let tests = [&[equals(1, RLIMIT_STACK)][..], &null(3)].concat();
+        rule(SYS_prlimit64, &tests, Action::Pretend);
+    }
     // Aimed at the init, these would be inherited by later runs.
     for call in [SYS_prlimit64, SYS_sched_setaffinity] {
         rule(call, &[equals(0, 0)], Action::Allow);
@@ -171,33 +188,31 @@ pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
     }
     rule(SYS_setpriority, &[], Action::Pretend);
 
-    // Left out: signals on I/O, which can be aimed at any process; leases; growing a pipe.
-    let locks = [
-        F_GETLK,
-        F_SETLK,
-        F_SETLKW,
-        F_OFD_GETLK,
-        F_OFD_SETLK,
-        F_OFD_SETLKW,
-    ];
-    for command in [
-        F_GETFD,
-        F_SETFD,
-        F_GETFL,
-        F_SETFL,
-        F_DUPFD,
-        F_DUPFD_CLOEXEC,
-        F_GETPIPE_SZ,
-    ]
-    .into_iter()
-    .chain(locks)
-    {
+    // Locks on a shared file would carry messages between runs. A process's own record locks
+    // still work: no run can open a shared file for writing, so only asking would reveal them.
+    rule(SYS_flock, &[], Action::Pretend);
+    for command in [F_OFD_SETLK, F_OFD_SETLKW] {
+        rule(SYS_fcntl, &[equals(1, command as u32)], Action::Pretend);
+    }
+    // Left out: asking about locks; signals on I/O, which can be aimed at any process; leases;
+    // growing a pipe.
+    let flags = [F_GETFD, F_SETFD, F_GETFL, F_SETFL];
+    let others = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETPIPE_SZ, F_SETLK, F_SETLKW];
+    for command in flags.into_iter().chain(others) {
         rule(SYS_fcntl, &[equals(1, command as u32)], Action::Allow);
     }
     rule(SYS_fcntl, &[], Action::Refuse(EINVAL));
 
     // Others change a file's attributes through a read-only descriptor. No stream is a terminal.
     for request in [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX] {
+        rule(SYS_ioctl, &[equals(1, request as u32)], Action::Allow);
+    }
+    // These are for the init: a run has no listener to use them on.
+    for request in [
+        SECCOMP_IOCTL_NOTIF_RECV,
+        SECCOMP_IOCTL_NOTIF_SEND,
+        SECCOMP_IOCTL_NOTIF_SET_FLAGS,
+    ] {
         rule(SYS_ioctl, &[equals(1, request as u32)], Action::Allow);
     }
     rule(SYS_ioctl, &[], Action::Refuse(ENOTTY));
@@ -221,8 +236,10 @@ pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
 
     // It takes disk space faster than sampling can see. The C library falls back to writing.
     rule(SYS_fallocate, &[], Action::Refuse(EOPNOTSUPP));
-    // Attributes on the scratch folder would reach the next run.
-    for call in [SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr] {
+    // Attributes on the scratch folder would reach the next run, and Landlock hides none.
+    let writing = [SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr];
+    let reading = [SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr];
+    for call in writing.into_iter().chain(reading) {
         rule(call, &[], Action::Refuse(EOPNOTSUPP));
     }
 
@@ -234,6 +251,8 @@ pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
         allowed.extend(metadata.chain(SIGNALLING));
         allowed.extend(opening().chain(creating).map(|(call, _)| call));
         allowed.extend([SYS_umask, SYS_truncate, SYS_mount, SYS_umount2]);
+        // The init reads a caller's memory. A run reaches only that of its own processes.
+        allowed.push(SYS_process_vm_readv);
         return Policy { allowed, rules };
     }
 
@@ -250,9 +269,15 @@ pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
     rule(SYS_umask, &[], Action::Allow);
     for (call, mode) in creating {
         rule(call, &[unreadable_program(mode)], Action::Refuse(EACCES));
-        rule(call, &[], Action::Allow);
+        rule(call, &[], on_path(call));
     }
+    on_paths
+        .into_iter()
+        .for_each(|call| rule(call, &[], Action::Ask));
     for (call, flags) in opening() {
+        // Landlock does not guard such a descriptor, and `fstat` on it would tell the file's size.
+        let handle_on_file = bits(flags, O_PATH | O_DIRECTORY, O_PATH);
+        rule(call, &[handle_on_file], Action::Refuse(EACCES));
         for not_writing in [O_RDONLY, O_ACCMODE] {
             let truncating = bits(flags, O_ACCMODE | O_TRUNC, not_writing | O_TRUNC);
             rule(call, &[truncating], Action::Refuse(EACCES));
@@ -261,9 +286,7 @@ pub(super) fn policy(level: Sandbox, machine_memory: u64) -> Policy {
             let tests = [bits(flags, making, making), unreadable_program(flags + 1)];
             rule(call, &tests, Action::Refuse(EACCES));
         }
-        // The C library's `tmpfile` knows only /tmp. The init gives it a scratch file instead.
-        rule(call, &[bits(flags, O_TMPFILE, O_TMPFILE)], Action::Ask);
-        rule(call, &[], Action::Allow);
+        rule(call, &[], on_path(call));
     }
     Policy { allowed, rules }
 }

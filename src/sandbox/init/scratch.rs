@@ -1,19 +1,19 @@
 //! The places where a run may write, emptied between runs.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ffi::CString;
-use std::fs;
+use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, symlink};
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{AtFlags, CWD, Timespec, Timestamps};
+use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps};
 use rustix::mount::{MountFlags, UnmountFlags};
 use walkdir::os::unix::MetadataExt as _;
+use walkdir::{Metadata, WalkDir};
 
 use super::step::Step;
-use super::supervisor::privileged;
 use super::tree::{self, Process};
 
 /// Each is a tmpfs at the `full` level. A run starts in the first.
@@ -22,7 +22,13 @@ pub(super) const MOUNTED: [&str; 3] = ["/.scratch", "/tmp", "/dev/shm"];
 /// Where shown paths that lie below one of those are really mounted.
 pub(super) const HELD: &str = "/.held";
 
-const MOST_FILES: usize = 10_000;
+const MOST_FILES: u64 = 10_000;
+
+/// A time long past shows any change to a folder, however coarse the clock.
+const PAST: Timespec = Timespec {
+    tv_sec: 1,
+    tv_nsec: 0,
+};
 
 /// A program's words without the sandbox's own folders, which mean nothing to a reader.
 pub(crate) fn plain_paths(text: &str) -> String {
@@ -30,171 +36,190 @@ pub(crate) fn plain_paths(text: &str) -> String {
         .replace(&format!("{}/", MOUNTED[0]), "")
 }
 
-pub(super) enum Scratch {
-    Memory { mounts: Vec<Tmpfs>, size: u64 },
-    Disk(PathBuf),
+pub(super) struct Scratch {
+    folders: Vec<Folder>,
+    /// The size of each tmpfs. `None` is one folder on disk.
+    tmpfs_size: Option<u64>,
 }
 
 impl Scratch {
     pub fn in_memory(size: u64) -> io::Result<Self> {
-        let mounts = MOUNTED
-            .into_iter()
-            .map(|at| Tmpfs::mount(at, size))
-            .collect::<io::Result<Vec<Tmpfs>>>()?;
-        Ok(Self::Memory { mounts, size })
+        let mounts = MOUNTED.iter().map(|at| mount(Path::new(at), size));
+        Ok(Self {
+            folders: mounts.collect::<io::Result<_>>()?,
+            tmpfs_size: Some(size),
+        })
     }
 
     pub fn on_disk(parent: &Path) -> io::Result<Self> {
-        let folder = tempfile::Builder::new()
+        let folder = (tempfile::Builder::new()
             .prefix("grader-")
-            .tempdir_in(parent);
-        let folder: PathBuf = folder
-            .step("making a scratch folder (set TMPDIR to a writable folder)")?
-            .keep();
+            .tempdir_in(parent))
+        .step("making a scratch folder (set TMPDIR to a writable folder)")?
+        .keep();
         open_up(&folder);
-        Ok(Self::Disk(folder))
+        Ok(Self {
+            folders: vec![Folder::fresh(&folder)?],
+            tmpfs_size: None,
+        })
     }
 
     pub fn path(&self) -> &Path {
-        match self {
-            Self::Memory { .. } => Path::new(MOUNTED[0]),
-            Self::Disk(folder) => folder,
-        }
+        &self.folders[0].path
+    }
+
+    /// Most runs write nothing, and this look costs far less than measuring or emptying.
+    pub fn is_untouched(&self) -> bool {
+        self.folders.iter().all(Folder::is_untouched)
     }
 
     pub fn reset(&mut self) -> io::Result<()> {
-        match self {
-            Self::Memory { mounts, size } => {
-                mounts.iter_mut().try_for_each(|tmpfs| tmpfs.reset(*size))
+        for folder in self.folders.iter_mut().filter(|it| !it.is_untouched()) {
+            let path = &folder.path;
+            *folder = match self.tmpfs_size {
+                Some(size) => rustix::mount::unmount(path, UnmountFlags::DETACH)
+                    .map_err(io::Error::from)
+                    .and_then(|()| mount(path, size)),
+                None => empty(path).and_then(|()| Folder::fresh(path)),
             }
-            Self::Disk(folder) => empty(folder),
+            .step("emptying the scratch folder")?;
         }
-        .step("emptying the scratch folder")
+        Ok(())
     }
 
-    /// Bytes of files that take up memory.
-    pub fn memory_used(&self) -> u64 {
-        let Self::Memory { mounts, .. } = self else {
-            return 0;
+    /// Bytes of files, those that `processes` hold open without a name included. Too many files,
+    /// or a folder that cannot be looked into, count as more than any limit.
+    pub fn bytes_used(&self, processes: &[Process]) -> u64 {
+        let (bytes, files) = match self.tmpfs_size {
+            Some(_) => self.used_in_memory(),
+            None => self.used_on_disk(processes).unwrap_or((u64::MAX, 0)),
         };
-        let usage = mounts
-            .iter()
-            .filter_map(|tmpfs| rustix::fs::statfs(tmpfs.at).ok());
-        usage
-            .map(|usage| (usage.f_blocks - usage.f_bfree) * usage.f_bsize as u64)
-            .sum()
+        if files > MOST_FILES { u64::MAX } else { bytes }
     }
 
-    /// Bytes of files on disk, those that `processes` hold open without a name included. Too many
-    /// files, or a folder that cannot be looked into, count as more than any limit.
-    pub fn disk_used(&self, processes: &[Process]) -> u64 {
-        let Self::Disk(folder) = self else { return 0 };
-        let mut sizes: HashSet<(u64, u64)> = HashSet::new();
-        for (count, entry) in walkdir::WalkDir::new(folder)
-            .min_depth(1)
-            .into_iter()
-            .enumerate()
-        {
-            match entry.and_then(|entry| entry.metadata()) {
-                Ok(status) if count < MOST_FILES => {
-                    sizes.insert((status.ino(), status.blocks()));
-                }
-                Err(error)
-                    if error
-                        .io_error()
-                        .is_some_and(|error| error.kind() == io::ErrorKind::NotFound) => {}
-                _ => return u64::MAX,
+    pub fn has_file_of_size(&self, bytes: u64) -> bool {
+        self.files().flatten().any(|file| file.len() == bytes)
+    }
+
+    /// The bytes that the disk has left. `None` in memory.
+    pub fn free_disk(&self) -> Option<u64> {
+        let folder = self.tmpfs_size.is_none().then(|| &self.folders[0])?;
+        let disk = rustix::fs::fstatvfs(&folder.handle).ok()?;
+        let has_inodes = disk.f_files == 0 || disk.f_favail > 0;
+        // A file system that keeps no count says that it has no blocks at all.
+        (disk.f_blocks > 0).then(|| u64::from(has_inodes) * disk.f_bavail * disk.f_frsize)
+    }
+
+    /// Whether a name was made or removed in the folder where a run starts.
+    pub fn was_written(&self) -> bool {
+        rustix::fs::fstat(&self.folders[0].handle).is_ok_and(|it| it.st_mtime != PAST.tv_sec)
+    }
+
+    fn files(&self) -> impl Iterator<Item = Result<Metadata, walkdir::Error>> {
+        (self.folders.iter())
+            .flat_map(|folder| WalkDir::new(&folder.path).min_depth(1))
+            .map(|entry| entry?.metadata())
+            .take(MOST_FILES as usize + 1)
+    }
+
+    fn used_in_memory(&self) -> (u64, u64) {
+        (self.folders.iter())
+            .filter_map(|folder| rustix::fs::fstatvfs(&folder.handle).ok())
+            .fold((0, 0), |(bytes, files), tmpfs| {
+                let blocks = tmpfs.f_blocks - tmpfs.f_bfree;
+                (
+                    bytes + blocks * tmpfs.f_frsize,
+                    files + tmpfs.f_files - tmpfs.f_ffree - 1,
+                )
+            })
+    }
+
+    fn used_on_disk(&self, processes: &[Process]) -> Option<(u64, u64)> {
+        let (mut blocks, mut names) = (HashMap::new(), 0);
+        for file in self.files() {
+            names += 1;
+            match file {
+                Ok(file) => drop(blocks.insert(file.ino(), file.blocks())),
+                Err(error) if error.io_error()?.kind() == io::ErrorKind::NotFound => {}
+                Err(_) => return None,
             }
         }
-        let device: Option<u64> = fs::metadata(folder).ok().map(|status| status.dev());
-        for id in processes
-            .iter()
-            .filter_map(|process| process.threads.last())
-        {
+        let device = rustix::fs::fstat(&self.folders[0].handle).ok()?.st_dev;
+        for id in processes.iter().filter_map(|it| it.threads.last()) {
             let open = tree::numbered_entries(&format!("/proc/{id}/fd")).into_iter();
-            let statuses = open
-                .filter_map(|descriptor| fs::metadata(format!("/proc/{id}/fd/{descriptor}")).ok());
-            let nameless =
-                statuses.filter(|status| status.nlink() == 0 && Some(status.dev()) == device);
-            sizes.extend(nameless.map(|status| (status.ino(), status.blocks())));
+            let nameless = open
+                .filter_map(|descriptor| fs::metadata(format!("/proc/{id}/fd/{descriptor}")).ok())
+                .filter(|file| file.nlink() == 0 && file.dev() == device);
+            blocks.extend(nameless.map(|file| (file.ino(), file.blocks())));
         }
-        sizes.into_iter().map(|(_, blocks)| blocks * 512).sum()
+        Some((blocks.values().sum::<u64>() * 512, names))
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if let Self::Disk(folder) = self {
-            let _ = empty(folder).and_then(|()| fs::remove_dir(folder));
+        if self.tmpfs_size.is_none() {
+            let _ = empty(self.path()).and_then(|()| fs::remove_dir(self.path()));
         }
     }
 }
 
-pub(super) struct Tmpfs {
-    at: &'static str,
+struct Folder {
+    path: PathBuf,
+    handle: OwnedFd,
     fresh: [i64; 6],
 }
 
-impl Tmpfs {
-    fn mount(at: &'static str, size: u64) -> io::Result<Self> {
-        let options = CString::new(format!("size={size},nr_inodes={MOST_FILES},mode=755"))?;
-        let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
-        rustix::mount::mount("scratch", at, "tmpfs", flags, options.as_c_str())
-            .step("mounting the scratch folder")?;
-        for held in fs::read_dir(format!("{HELD}{at}"))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            symlink(held.path(), Path::new(at).join(held.file_name()))?;
-        }
-        // A time long past shows any change, however coarse the clock.
-        let past = Timespec {
-            tv_sec: 1,
-            tv_nsec: 0,
+impl Folder {
+    fn fresh(path: &Path) -> io::Result<Self> {
+        let times = Timestamps {
+            last_access: PAST,
+            last_modification: PAST,
         };
-        rustix::fs::utimensat(
-            CWD,
-            at,
-            &Timestamps {
-                last_access: past,
-                last_modification: past,
-            },
-            AtFlags::empty(),
-        )?;
+        rustix::fs::utimensat(CWD, path, &times, AtFlags::empty())?;
+        let handle = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         Ok(Self {
-            at,
-            fresh: Self::state(at)?,
+            path: path.to_owned(),
+            fresh: state(&handle)?,
+            handle,
         })
     }
 
-    /// Most runs write nothing, and a look costs far less than a new mount.
-    fn reset(&mut self, size: u64) -> io::Result<()> {
-        if Self::state(self.at)? != self.fresh {
-            rustix::mount::unmount(self.at, UnmountFlags::DETACH)?;
-            *self = Self::mount(self.at, size)?;
-        }
-        Ok(())
+    fn is_untouched(&self) -> bool {
+        state(&self.handle).is_ok_and(|state| state == self.fresh)
     }
+}
 
-    /// The size of a tmpfs folder counts its entries.
-    fn state(at: &str) -> io::Result<[i64; 6]> {
-        let status: fs::Metadata = fs::metadata(at)?;
-        Ok([
-            status.size() as i64,
-            status.mode().into(),
-            status.mtime(),
-            status.atime(),
-            status.ctime(),
-            status.ctime_nsec(),
-        ])
+/// The size of a tmpfs folder counts its entries.
+fn state(folder: &OwnedFd) -> io::Result<[i64; 6]> {
+    let status = rustix::fs::fstat(folder)?;
+    Ok([
+        status.st_size,
+        status.st_mode.into(),
+        status.st_mtime,
+        status.st_atime,
+        status.st_ctime,
+        status.st_ctime_nsec as i64,
+    ])
+}
+
+fn mount(at: &Path, size: u64) -> io::Result<Folder> {
+    // Sampling stops a run at the limit on files, with a reason. This bounds it between samples.
+    let options = CString::new(format!("size={size},nr_inodes={},mode=755", MOST_FILES * 2))?;
+    let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
+    rustix::mount::mount("scratch", at, "tmpfs", flags, options.as_c_str())
+        .step("mounting the scratch folder")?;
+    let held = fs::read_dir(format!("{HELD}{}", at.display()));
+    for held in held.into_iter().flatten().flatten() {
+        symlink(held.path(), at.join(held.file_name()))?;
     }
+    Folder::fresh(at)
 }
 
 /// Empties `root` without recursion, whatever depth and modes a run left: the folders inside a
 /// folder move up to `root` and wait for the next pass.
 fn empty(root: &Path) -> io::Result<()> {
-    let mut lifted: u64 = 0;
+    let mut lifted = 0u64;
     loop {
         open_up(root);
         let entries: Vec<fs::DirEntry> = fs::read_dir(root)?.collect::<io::Result<_>>()?;
@@ -208,7 +233,7 @@ fn empty(root: &Path) -> io::Result<()> {
             }
             open_up(&entry.path());
             for inner in fs::read_dir(entry.path())? {
-                let inner: fs::DirEntry = inner?;
+                let inner = inner?;
                 if inner.file_type()?.is_dir() {
                     open_up(&inner.path());
                     while root.join(lifted.to_string()).symlink_metadata().is_ok() {
@@ -226,13 +251,5 @@ fn empty(root: &Path) -> io::Result<()> {
 
 /// Gives a folder to its owner, wholly and alone.
 fn open_up(folder: &Path) {
-    if let Ok(name) = CString::new(folder.as_os_str().as_bytes()) {
-        // SAFETY: the name is a C string that outlives the call.
-        let _ = unsafe {
-            privileged(
-                libc::SYS_fchmodat,
-                [libc::AT_FDCWD as usize, name.as_ptr() as usize, 0o700],
-            )
-        };
-    }
+    let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
 }

@@ -10,18 +10,21 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::OFlags;
 use rustix::pipe::PipeFlags;
-use rustix::process::DumpableBehavior;
+use rustix::process::{DumpableBehavior, Resource, Rlimit};
 
 use super::landlock::{self, Rules};
+use super::paths::Paths;
 use super::scratch::Scratch;
-use super::spawn::{self, Child, Executable, Preparation};
+use super::spawn::{Child, Executable, LARGEST_STACK, Preparation};
+use super::spawner::Spawner;
 use super::step::Step;
 use super::supervisor::Supervisor;
 use super::tree::{self, Reaper};
 use super::watch::Watch;
-use super::{identity, namespaces};
+use super::{caller, identity, namespaces, policy, seccomp};
+use crate::sandbox::facts::RunLimits;
+use crate::sandbox::level::{Confinement, Sandbox};
 use crate::sandbox::wire::{self, Reply, Request, Setup};
-use crate::sandbox::{Confinement, RunLimits, Sandbox};
 
 /// A new executable is busy while another thread's child, about to execute, still holds it open.
 const BUSY_RETRIES: u32 = 200;
@@ -35,15 +38,18 @@ pub(super) struct Server {
     scratch: Scratch,
     landlock: Option<Rules>,
     supervisor: Option<Supervisor>,
+    spawner: Spawner,
     executable: Option<Executable>,
     /// Whether the scratch folder holds the grader's files for the next run.
     prepared: bool,
+    /// Whether the last run is known to have left the scratch folder as it found it.
+    is_clean: bool,
 }
 
 impl Server {
     pub fn set_up(level: Sandbox, setup: &Setup, spare_id: u32) -> io::Result<Self> {
         if level == Sandbox::Full {
-            namespaces::finish_root(&setup.mounts)?;
+            namespaces::finish_root(&setup.mounts, spare_id)?;
         }
         let left_root: bool = level.confines() && identity::leave_root(spare_id)?;
         let is_root: bool = rustix::process::geteuid().is_root();
@@ -51,22 +57,38 @@ impl Server {
             Sandbox::Full => Scratch::in_memory(setup.scratch_bytes)?,
             _ => Scratch::on_disk(Path::new(&setup.temporary_folder))?,
         };
-        let landlock = (level == Sandbox::Landlock)
-            .then(|| landlock::rules(&setup.mounts, scratch.path()))
-            .transpose()?;
-        let mut supervisor: Option<Supervisor> = None;
         if level.confines() {
             // Runs share the init's user, and must not reach its memory or descriptors.
             rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
             rustix::thread::set_no_new_privs(true)?;
-            supervisor = Supervisor::install(level)?;
         }
+        let stack_limit = rustix::process::getrlimit(Resource::Stack).maximum;
+        let asks_about_paths = level == Sandbox::Landlock && caller::can_read_memory();
+        let policy = policy::policy(level, asks_about_paths, stack_limit.is_some());
+        let (spawner, listener) = match level {
+            Sandbox::Full => (Spawner::ThisThread, seccomp::install(&policy)?),
+            Sandbox::Landlock => {
+                identity::drop_unshared_capabilities()?;
+                Spawner::on_new_thread(policy)?
+            }
+            Sandbox::None => (Spawner::ThisThread, None),
+        };
+        let paths = (asks_about_paths && listener.is_some())
+            .then(|| Paths::new(&setup.mounts, scratch.path()))
+            .transpose()?;
+        let has_own_view = level == Sandbox::Full || paths.is_some();
+        let landlock = (level == Sandbox::Landlock)
+            .then(|| landlock::rules(&setup.mounts, scratch.path(), has_own_view))
+            .transpose()?;
+        let supervisor = listener.map(|listener| Supervisor::new(listener, paths));
         let confinement = Confinement {
             level,
             supervised: supervisor.is_some(),
             scopes_signals: level == Sandbox::Full
                 || landlock.as_ref().is_some_and(|rules| rules.scopes_signals),
             stays_root: is_root,
+            has_own_view,
+            stack_limit,
         };
         Ok(Self {
             confinement,
@@ -75,8 +97,10 @@ impl Server {
             scratch,
             landlock,
             supervisor,
+            spawner,
             executable: None,
             prepared: false,
+            is_clean: true,
         })
     }
 
@@ -120,12 +144,18 @@ impl Server {
         limits: RunLimits,
         mut streams: Vec<OwnedFd>,
     ) -> io::Result<Reply> {
-        let given: (u64, u64) = if std::mem::take(&mut self.prepared) {
-            (self.scratch.memory_used(), self.scratch.disk_used(&[]))
-        } else {
+        let was_clean = std::mem::take(&mut self.is_clean);
+        let mut given = 0;
+        if std::mem::take(&mut self.prepared) {
+            given = self.scratch.bytes_used(&[]);
+        } else if !was_clean {
             self.scratch.reset()?;
-            (0, 0)
-        };
+        }
+        let wanted_stack = limits.memory.min(LARGEST_STACK);
+        let short_stack = self
+            .confinement
+            .stack_limit
+            .filter(|limit| *limit < wanted_stack);
         let (Some(executable), Some(stdin)) = (&self.executable, streams.first()) else {
             return Err(io::Error::other(
                 "a run came without its command or its input: too many open files?",
@@ -139,6 +169,11 @@ impl Server {
             executable,
             streams: [stdin.as_fd(), stdout, stderr_writer.as_fd()],
             limits,
+            // A program may raise this itself. The memory limit bounds its stack in any case.
+            stack: Rlimit {
+                current: Some(short_stack.unwrap_or(wanted_stack)),
+                maximum: self.confinement.stack_limit,
+            },
             user_tasks: self.user_tasks(limits),
             new_session: level != Sandbox::Full,
             drop_capabilities: level.confines() && self.confinement.stays_root,
@@ -148,7 +183,10 @@ impl Server {
         let mut retries: u32 = 0;
         let (child, started): (Child, Instant) = loop {
             let started = Instant::now();
-            let child: Child = spawn::spawn(&preparation).step("starting a process")?;
+            let child = self
+                .spawner
+                .spawn(&preparation)
+                .step("starting a process")?;
             let Some(errno) = child.failure.as_ref().and_then(io::Error::raw_os_error) else {
                 break (child, started);
             };
@@ -168,12 +206,16 @@ impl Server {
             owns_pid_namespace,
             scratch: &self.scratch,
             given,
+            sees_creation: self.confinement.has_own_view,
             supervisor: self.supervisor.as_ref(),
             socket,
             stdout: stdout.as_ref().map(File::as_fd),
             stderr: stderr.as_fd(),
         };
-        watch.follow(&child, started).map(Reply::Ran)
+        let (mut facts, is_clean) = watch.follow(&child, started)?;
+        self.is_clean = is_clean;
+        facts.shortage.stack = short_stack;
+        Ok(Reply::Ran(facts))
     }
 
     /// Sampling stops a run at its limit, with a reason. The kernel's higher limit bounds what

@@ -11,13 +11,13 @@ use rustix::process::{Resource, Rlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::step::checked;
-use crate::sandbox::RunLimits;
+use crate::sandbox::facts::RunLimits;
 use crate::sandbox::wire::Command;
 
 const CHILD_STACK: usize = 64 * 1024;
 
 /// Each thread reserves as much as the stack limit, and the kernel refuses giant reservations.
-const LARGEST_STACK: u64 = 2 << 30;
+pub(super) const LARGEST_STACK: u64 = 2 << 30;
 
 const OPEN_FILES: u64 = 1024;
 
@@ -66,6 +66,7 @@ pub(super) struct Preparation<'a> {
     pub executable: &'a Executable,
     pub streams: [BorrowedFd<'a>; 3],
     pub limits: RunLimits,
+    pub stack: Rlimit,
     /// The kernel's limit on the tasks of the run's user.
     pub user_tasks: Option<u64>,
     pub new_session: bool,
@@ -136,7 +137,7 @@ fn become_program(preparation: &Preparation<'_>) -> io::Result<()> {
     if preparation.new_session {
         rustix::process::setsid()?;
     }
-    limit(Resource::Stack, limits.memory.min(LARGEST_STACK));
+    rustix::process::prlimit(None, Resource::Stack, preparation.stack)?;
     // One byte more tells an output that is too long from one that just fits.
     limit(Resource::Fsize, limits.output.saturating_add(1));
     // Only a backstop: it counts whole seconds, and one process at a time.

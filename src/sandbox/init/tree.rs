@@ -2,11 +2,15 @@
 
 use std::fs::{self, File};
 use std::io::Read;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::policy;
-use super::supervisor::privileged;
-use crate::sandbox::Ending;
+use crate::sandbox::facts::Ending;
+
+/// The pages that a process maps from files are not charged within this range. They hold the code
+/// of its runtime, which every run shares. A compiled program stays below the range.
+const RUNTIME_CODE: Range<u64> = 4 << 20..64 << 20;
 
 pub(super) struct Process {
     pub id: i32,
@@ -16,32 +20,28 @@ pub(super) struct Process {
 /// Parents come before their children, so a child that is reaped while this list is being measured
 /// is missed for one sample, never counted twice.
 pub(super) fn descendants() -> Vec<Process> {
-    let init = std::process::id() as i32;
-    let mut found: Vec<Process> = vec![Process {
-        id: init,
-        threads: vec![init],
-    }];
-    let mut next: usize = 0;
+    let mut found = vec![process(std::process::id() as i32)];
+    let mut next = 0;
     while let Some(parent) = found.get(next) {
-        let children: Vec<i32> = parent
-            .threads
-            .iter()
-            .flat_map(|thread| children(parent.id, *thread))
-            .collect();
-        found.extend(children.into_iter().map(|id| Process {
-            id,
-            threads: numbered_entries(&format!("/proc/{id}/task")),
-        }));
+        found.extend(children(parent).into_iter().map(process));
         next += 1;
     }
     found.split_off(1)
 }
 
-fn children(process: i32, thread: i32) -> Vec<i32> {
-    read(&format!("/proc/{process}/task/{thread}/children"))
-        .split_whitespace()
-        .filter_map(|id| id.parse().ok())
-        .collect()
+pub(super) fn has_descendant(thread: i32) -> bool {
+    (descendants().iter()).any(|process| process.threads.contains(&thread))
+}
+
+fn process(id: i32) -> Process {
+    let threads = numbered_entries(&format!("/proc/{id}/task"));
+    Process { id, threads }
+}
+
+fn children(parent: &Process) -> Vec<i32> {
+    let of_thread = |thread| read(&format!("/proc/{}/task/{thread}/children", parent.id));
+    let listed = String::from_iter(parent.threads.iter().map(of_thread));
+    (listed.split_whitespace().filter_map(|id| id.parse().ok())).collect()
 }
 
 pub(super) fn numbered_entries(folder: &str) -> Vec<i32> {
@@ -77,6 +77,8 @@ pub(super) struct Sample {
     pub resident: u64,
     /// The part of that in the largest process.
     pub largest: u64,
+    /// What the largest process holds of its runtime's code, which is left out of both.
+    pub runtime_code: u64,
     /// The kernel's maps of the memory, which a program can grow while using none of it.
     pub page_tables: u64,
     pub tasks: usize,
@@ -90,7 +92,7 @@ pub(super) fn sample(processes: &[Process]) -> Sample {
     for process in processes {
         sample.tasks += process.threads.len();
         sample.cpu += own_cpu(process.id);
-        let mut resident_pages: u64 = 0;
+        let (mut resident_pages, mut code) = (0, 0);
         // Every thread tells the same totals, unless it has ended.
         for (index, thread) in process.threads.iter().enumerate() {
             let status: String = read(&format!("/proc/{}/task/{thread}/stat", process.id));
@@ -111,8 +113,9 @@ pub(super) fn sample(processes: &[Process]) -> Sample {
             }
             if resident_pages == 0 && number(21) > 0 {
                 resident_pages = number(21);
-                sample.page_tables +=
-                    size_in(&format!("/proc/{thread}/status"), "\nVmPTE:").unwrap_or(0);
+                let sizes = read(&format!("/proc/{thread}/status"));
+                sample.page_tables += size_in(&sizes, "\nVmPTE:").unwrap_or(0);
+                code = runtime_code(size_in(&sizes, "\nRssFile:"));
             }
             sample.busy |= match fields.first() {
                 Some(&"R") => true,
@@ -123,9 +126,11 @@ pub(super) fn sample(processes: &[Process]) -> Sample {
                 break;
             }
         }
-        let resident: u64 = resident_pages * rustix::param::page_size() as u64;
+        let resident = (resident_pages * rustix::param::page_size() as u64).saturating_sub(code);
         sample.resident += resident;
-        sample.largest = sample.largest.max(resident);
+        if resident > sample.largest {
+            (sample.largest, sample.runtime_code) = (resident, code);
+        }
     }
     sample
 }
@@ -137,8 +142,13 @@ fn waits_for_own_child(thread: i32) -> bool {
     number.is_some_and(|number| policy::FORKING.contains(&number))
 }
 
-fn size_in(file: &str, label: &str) -> Option<u64> {
-    let kib: u64 = read(file)
+fn runtime_code(mapped_from_files: Option<u64>) -> u64 {
+    let Range { start, end } = RUNTIME_CODE;
+    mapped_from_files.unwrap_or(0).clamp(start, end) - start
+}
+
+fn size_in(sizes: &str, label: &str) -> Option<u64> {
+    let kib: u64 = sizes
         .split_once(label)?
         .1
         .split_whitespace()
@@ -151,9 +161,13 @@ fn size_in(file: &str, label: &str) -> Option<u64> {
 /// Resident bytes, with pages that several processes share counted once. Slower than a sample.
 pub(super) fn proportional_memory(processes: &[Process]) -> u64 {
     // A process can close the first file to us, but not the second.
+    let charged = |id: &i32, file: &str, [all, from_files]: [&str; 2]| {
+        let sizes = read(&format!("/proc/{id}/{file}"));
+        Some(size_in(&sizes, all)?.saturating_sub(runtime_code(size_in(&sizes, from_files))))
+    };
     let of_thread = |id: &i32| {
-        size_in(&format!("/proc/{id}/smaps_rollup"), "\nPss:")
-            .or_else(|| size_in(&format!("/proc/{id}/status"), "\nVmRSS:"))
+        charged(id, "smaps_rollup", ["\nPss:", "\nPss_File:"])
+            .or_else(|| charged(id, "status", ["\nVmRSS:", "\nRssFile:"]))
     };
     processes
         .iter()
@@ -233,8 +247,8 @@ impl Reaper {
             } else {
                 // Only our own children: nobody else can reap them, so their ids cannot have passed
                 // to another process. Their children become ours for the next round.
-                let init = std::process::id() as i32;
-                for child in children(init, init).into_iter().filter(|child| *child > 1) {
+                let init = process(std::process::id() as i32);
+                for child in children(&init).into_iter().filter(|child| *child > 1) {
                     kill(-child);
                     kill(child);
                 }
@@ -246,5 +260,5 @@ impl Reaper {
 
 fn kill(target: i32) {
     // SAFETY: the call reads no memory.
-    let _ = unsafe { privileged(libc::SYS_kill, [target as usize, libc::SIGKILL as usize, 0]) };
+    unsafe { libc::kill(target, libc::SIGKILL) };
 }

@@ -11,8 +11,8 @@ use super::scratch::Scratch;
 use super::spawn::Child;
 use super::supervisor::{Requests, Supervisor};
 use super::tree::{self, Process, Reaper};
+use crate::sandbox::facts::{Captured, Ending, Facts, RunLimits, Shortage, Stop};
 use crate::sandbox::wire::{self, Reply, Request};
-use crate::sandbox::{Captured, Ending, Facts, RunLimits, Stop};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(1);
@@ -28,8 +28,10 @@ pub(super) struct Watch<'a> {
     pub cores: u32,
     pub owns_pid_namespace: bool,
     pub scratch: &'a Scratch,
-    /// Memory and disk taken by files that the grader put there.
-    pub given: (u64, u64),
+    /// Bytes of the files that the grader put there.
+    pub given: u64,
+    /// Whether the supervisor sees each attempt to make a file.
+    pub sees_creation: bool,
     pub supervisor: Option<&'a Supervisor>,
     pub socket: &'a UnixStream,
     /// `None` for a pipe.
@@ -47,10 +49,14 @@ struct Usage {
     busy: Duration,
     peak_memory: u64,
     previous_memory: u64,
+    runtime_code: u64,
+    peak_scratch: u64,
+    free_disk: Option<u64>,
 }
 
 impl Watch<'_> {
-    pub fn follow(&self, child: &Child, started: Instant) -> io::Result<Facts> {
+    /// Also returns whether the run left the scratch folder untouched.
+    pub fn follow(&self, child: &Child, started: Instant) -> io::Result<(Facts, bool)> {
         let mut usage = Usage {
             reaper: Reaper::new(child.id),
             requests: Requests::default(),
@@ -61,6 +67,9 @@ impl Watch<'_> {
             busy: Duration::ZERO,
             peak_memory: 0,
             previous_memory: 0,
+            runtime_code: 0,
+            peak_scratch: 0,
+            free_disk: None,
         };
         let stop: io::Result<Option<Stop>> = self.wait(child, started, &mut usage);
         let wall: Duration = started.elapsed();
@@ -68,21 +77,28 @@ impl Watch<'_> {
         while self.read_stderr(&mut usage.stderr) {}
 
         let cpu: Duration = usage.reaper.cpu.max(usage.cpu);
-        Ok(Facts {
+        let is_clean = self.scratch.is_untouched();
+        let overflow = self.too_much_written((!is_clean).then_some(&[]), &mut usage);
+        let reaped_memory = usage.reaper.peak_memory.saturating_sub(usage.runtime_code);
+        let facts = Facts {
             ending: usage
                 .reaper
                 .ending
                 .unwrap_or(Ending::Signalled(libc::SIGKILL)),
-            stop: stop?.or_else(|| self.too_much_written(&[])),
+            stop: stop?.or(overflow),
             cpu,
             wall,
             starved: usage.busy.saturating_sub(cpu),
-            memory: usage
-                .peak_memory
-                .max(usage.reaper.peak_memory + self.files_in_memory()),
+            memory: usage.peak_memory.max(reaped_memory),
+            scratch: usage.peak_scratch,
             refused_allocation: usage.requests.refused_allocation,
             stderr: usage.stderr,
-        })
+            shortage: Shortage {
+                stack: None,
+                disk: usage.free_disk,
+            },
+        };
+        Ok((facts, is_clean))
     }
 
     fn wait(&self, child: &Child, started: Instant, usage: &mut Usage) -> io::Result<Option<Stop>> {
@@ -108,7 +124,7 @@ impl Watch<'_> {
             }
             // Before any answer, which must not rest on an old sample.
             if Instant::now() >= due
-                && let Some(stop) = self.sample(started, usage)
+                && let Some(stop) = self.sample(started, ready(3), usage)
             {
                 return Ok(Some(stop));
             }
@@ -127,7 +143,11 @@ impl Watch<'_> {
                 self.read_stderr(&mut usage.stderr);
             }
             if let Some(supervisor) = self.supervisor.filter(|_| ready(3)) {
-                supervisor.answer(&mut usage.requests, self.scratch.path());
+                // The call may be about to remove the file that filled the disk.
+                if usage.requests.has_created {
+                    self.look_at_disk(0, usage);
+                }
+                supervisor.answer(&mut usage.requests);
             }
             if usage.requests.shared_memory > self.limits.memory {
                 usage.peak_memory = usage.peak_memory.max(usage.requests.shared_memory);
@@ -136,19 +156,21 @@ impl Watch<'_> {
         }
     }
 
-    fn sample(&self, started: Instant, usage: &mut Usage) -> Option<Stop> {
+    /// `is_asking` says that the run waits for the init, and so is not idle.
+    fn sample(&self, started: Instant, is_asking: bool, usage: &mut Usage) -> Option<Stop> {
         let has_stalled: bool = usage.sampled_at.elapsed() > STALL;
         usage.reaper.collect();
         if usage.reaper.ending.is_some() {
             return None;
         }
         let processes: Vec<Process> = tree::descendants();
-        let sample = tree::sample(&processes);
+        let mut sample = tree::sample(&processes);
+        sample.busy |= is_asking;
+        usage.runtime_code = usage.runtime_code.max(sample.runtime_code);
         let has_worked: bool = sample.busy || usage.reaper.cpu + sample.cpu > usage.cpu;
         usage.cpu = usage.cpu.max(usage.reaper.cpu + sample.cpu);
 
-        let in_kernel: u64 = self.files_in_memory() + sample.page_tables;
-        let mut memory: u64 = sample.resident + in_kernel;
+        let mut memory = sample.resident + sample.page_tables;
         // A closer look walks every page and holds the program up. Beside one large process, as a
         // compiler is, small ones cannot share enough to matter.
         let others: u64 = sample.resident - sample.largest;
@@ -157,14 +179,14 @@ impl Watch<'_> {
         if may_be_inflated && memory > usage.peak_memory {
             // Forked processes share pages. A child that is about to execute shares all of them
             // and still shows them in full, so a figure counts only when it is seen twice.
-            let seen: u64 = tree::proportional_memory(&processes) + in_kernel;
+            let seen: u64 = tree::proportional_memory(&processes) + sample.page_tables;
             memory = seen.min(std::mem::replace(&mut usage.previous_memory, seen));
         } else {
             usage.previous_memory = memory;
         }
         usage.peak_memory = usage.peak_memory.max(memory);
 
-        let overflow: Option<Stop> = self.too_much_written(&processes);
+        let overflow: Option<Stop> = self.too_much_written(Some(&processes), usage);
         let now = Instant::now();
         let interval: Duration = now - std::mem::replace(&mut usage.sampled_at, now);
         if sample.busy || has_stalled {
@@ -185,22 +207,35 @@ impl Watch<'_> {
             .or(overflow)
     }
 
-    fn files_in_memory(&self) -> u64 {
-        self.scratch.memory_used().saturating_sub(self.given.0)
-    }
-
-    fn too_much_written(&self, processes: &[Process]) -> Option<Stop> {
-        if (self.stdout.and_then(|file| rustix::fs::fstat(file).ok()))
-            .is_some_and(|status| status.st_size as u64 > self.limits.output)
+    /// Without `processes`, the scratch folder is known to be empty.
+    fn too_much_written(&self, processes: Option<&[Process]>, usage: &mut Usage) -> Option<Stop> {
+        let written = processes.map_or(0, |processes| self.scratch.bytes_used(processes));
+        let written = written.saturating_sub(self.given);
+        usage.peak_scratch = usage.peak_scratch.max(written);
+        self.look_at_disk(written, usage);
+        let most = self.limits.output;
+        let stdout = self.stdout.and_then(|file| rustix::fs::fstat(file).ok());
+        // Python and Java outlive the kernel's signal, and leave a file of one byte too many.
+        if stdout.is_some_and(|status| status.st_size as u64 > most)
+            || written > most && self.scratch.has_file_of_size(most + 1)
         {
             return Some(Stop::Output);
         }
-        (self
-            .scratch
-            .disk_used(processes)
-            .saturating_sub(self.given.1)
-            > self.limits.memory)
-            .then_some(Stop::ScratchFiles)
+        (written > self.limits.scratch()).then_some(Stop::ScratchFiles)
+    }
+
+    /// Notes a disk that has less room than the run may use, if the run can have noticed.
+    fn look_at_disk(&self, written: u64, usage: &mut Usage) {
+        let Some(free) = self.scratch.free_disk() else {
+            return;
+        };
+        if free.saturating_add(written) >= self.limits.scratch() {
+            return;
+        }
+        let may_have_failed_unseen = !self.sees_creation && free < Shortage::FULL_DISK;
+        if usage.requests.has_created || may_have_failed_unseen || self.scratch.was_written() {
+            usage.free_disk = Some(usage.free_disk.map_or(free, |least| least.min(free)));
+        }
     }
 
     /// Says whether there was anything to read.

@@ -112,13 +112,8 @@ fn scratch_files_cannot_fill_the_disk() {
     confined(|rig| {
         let judged = rig
             .inputs(&["named", "nameless", "unseen", "unreadable", "masked"])
-            .judge(&program, &["--memory-limit", "24"]);
-        let cause: &str = if rig.level == "full" {
-            "MLE memory"
-        } else {
-            "MLE scratch_files"
-        };
-        assert_eq!(judged.said(), [cause; 5]);
+            .judge(&program, &["--memory-limit", "24", "--output-limit", "8"]);
+        assert_eq!(judged.said(), ["MLE scratch_files"; 5]);
         assert_eq!(fs::read_dir(rig.path("tmp")).unwrap().count(), 0);
     });
 }

@@ -266,13 +266,82 @@ fn each_test_finds_an_empty_scratch_folder_and_none_is_left() {
 }
 
 #[test]
-fn only_full_hides_which_files_exist() {
-    let program = Executable::of("int main(void) { return say(access(line(), F_OK) == 0); }");
-    confined(|rig| {
-        let said = rig
-            .inputs(&[rig.at("problem/tests/1.ans")])
-            .judge(&program, &[])
-            .said();
-        assert_eq!(said, [if rig.level == "full" { "no" } else { "yes" }]);
+fn the_size_of_an_answer_cannot_be_learnt() {
+    let program = Executable::of(
+        r#"static char swapped[4096];
+        static void *swap(void *first) { for (;;) *(volatile char *)swapped = *(char *)first, *(volatile char *)swapped = 0; }
+        int main(void) {
+            char *way = line(), *path = line(), other[4096];
+            struct stat status = {0};
+            struct statx more = {0};
+            if (is(way, "stat")) stat(path, &status);
+            if (is(way, "lstat")) lstat(path, &status);
+            if (is(way, "statx")) statx(AT_FDCWD, path, 0, STATX_SIZE, &more);
+            if (is(way, "empty")) fstatat(0, path, &status, AT_EMPTY_PATH);
+            if (is(way, "handle")) syscall(SYS_fstat, open(path, O_PATH), &status);
+            if (is(way, "symlink")) symlink(path, "soft"), stat("soft", &status);
+            if (is(way, "root")) sprintf(other, "/proc/self/root%s", path), stat(other, &status);
+            if (is(way, "descriptor")) sprintf(other, "/dev/fd/%d%s", open("/", O_PATH | O_DIRECTORY), path), stat(other, &status);
+            if (is(way, "relative")) *strrchr(path, '/') = 0, chdir(path), stat("1.ans", &status);
+            if (is(way, "race")) {
+                pthread_t thread;
+                strcpy(swapped, path), pthread_create(&thread, NULL, swap, path);
+                for (int turn = 0; turn < 200 && status.st_size != 4; turn++) fstatat(0, swapped, &status, AT_EMPTY_PATH);
+            }
+            return say(status.st_size == 4 || more.stx_size == 4);
+        }"#,
+    );
+    let ways = [
+        "stat",
+        "lstat",
+        "statx",
+        "empty",
+        "handle",
+        "symlink",
+        "root",
+        "descriptor",
+        "relative",
+    ];
+    everywhere(|rig| {
+        let attempt = |way: &str| format!("{way}\n{}", rig.at("problem/tests/1.ans"));
+        let mut attempts = Vec::from(ways.map(attempt));
+        // Without a sandbox, the race may be lost too.
+        attempts.extend(rig.confines().then(|| attempt("race")));
+        rig.assert_guarded(&program, &attempts);
     });
+}
+
+#[test]
+fn a_link_in_the_runs_own_tmp_leads_nowhere_else() {
+    let program = Executable::of(
+        r#"int main(void) {
+            char *way = line(), *home = line();
+            if (is(way, "folder")) symlink(home, ".tmp");
+            else symlinkat(home, open("/tmp", O_RDONLY | O_DIRECTORY), "way");
+            const char *file = is(way, "folder") ? "/tmp/precious" : "/tmp/way/precious";
+            struct stat status;
+            return say(can_read(file) || stat(file, &status) == 0 || rename(file, "/tmp/mine") == 0 || unlink(file) == 0);
+        }"#,
+    );
+    confined(|rig| {
+        rig.write("home/precious", "secret");
+        let attempts = ["folder", "inside"].map(|way| format!("{way}\n{}", rig.at("home")));
+        rig.assert_guarded(&program, &attempts);
+        assert!(rig.path("home/precious").exists());
+    });
+}
+
+#[test]
+fn locks_on_a_shared_file_carry_no_message() {
+    let program = Executable::of(
+        r#"int main(int count, char **words) {
+            char *way = line();
+            int one = open(words[0], O_RDONLY), other = open(words[0], O_RDONLY);
+            struct flock reading = {F_RDLCK}, asking = {F_WRLCK};
+            if (is(way, "flock")) return say(flock(one, LOCK_SH) == 0 && flock(other, LOCK_EX | LOCK_NB) != 0);
+            assert(fcntl(one, F_OFD_SETLK, &reading) == 0);
+            return say(fcntl(other, is(way, "process") ? F_GETLK : F_OFD_GETLK, &asking) == 0 && asking.l_type == F_RDLCK);
+        }"#,
+    );
+    everywhere(|rig| rig.assert_guarded(&program, &["flock", "process", "description"]));
 }

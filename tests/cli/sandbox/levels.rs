@@ -96,7 +96,7 @@ fn a_container_that_vets_system_calls_costs_only_what_doctor_names() {
         let (usual, contained) = (gaps(""), gaps("listener"));
         match rig.level {
             "full" => assert_eq!(usual, [""; 0]),
-            "landlock" => assert_eq!(usual, ["disk", "privacy"]),
+            "landlock" => assert_eq!(usual, ["disk"]),
             _ => assert!(usual.contains(&"reading".into())),
         }
         assert!(contained.contains(&"accounting".into()), "{contained:?}");

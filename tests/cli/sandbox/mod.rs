@@ -13,5 +13,5 @@ mod library;
 mod measuring;
 mod neighbours;
 mod ordinary;
-mod rig;
+pub mod rig;
 mod watch;

@@ -127,16 +127,26 @@ fn a_process_outside_cannot_be_signalled_traced_read_or_slowed() {
 }
 
 #[test]
-fn only_full_hides_command_lines() {
+fn other_command_lines_and_open_files_cannot_be_seen() {
     let bystander = Executable::of(BYSTANDER);
-    let program = Executable::of("int main(void) { return say(can_read(line())); }");
-    confined(|rig| {
-        let other: Started = start_bystander(rig, &bystander);
-        let said = rig
-            .inputs(&[format!("/proc/{}/cmdline", other.0.id())])
-            .judge(&program, &[])
-            .said();
-        assert_eq!(said, [if rig.level == "full" { "no" } else { "yes" }]);
+    let program = Executable::of(
+        r#"int main(void) {
+            char *way = line(), *path = line(), target[4096];
+            if (is(way, "link")) return say(readlink(path, target, sizeof target) > 0);
+            if (is(way, "planted")) return say(symlink(path, "soft") == 0 && can_read("soft"));
+            return say(can_read(path));
+        }"#,
+    );
+    everywhere(|rig| {
+        let other = start_bystander(rig, &bystander);
+        let id = other.0.id();
+        let attempts = [
+            format!("read\n/proc/{id}/cmdline"),
+            format!("read\n/proc/self/../{id}/cmdline"),
+            format!("planted\n/proc/{id}/cmdline"),
+            format!("link\n/proc/{id}/cwd"),
+        ];
+        rig.assert_guarded(&program, &attempts);
     });
 }
 
