@@ -1,5 +1,8 @@
 //! The system calls that name a path, each brought to the form of its newest spelling.
 
+// The calls keep the kernel's names.
+#![allow(non_upper_case_globals)]
+
 use libc::*;
 
 /// A path as a call gives it: the folder that it starts from, and its address.

@@ -1,6 +1,5 @@
 //! What the machine withholds, or a sandbox level counts differently, is never a program's fault.
 
-use std::fs::File;
 use std::process::Command;
 
 use crate::sandbox::rig::{Executable, Judged, Rig, at_each_level, everywhere, output_of};
@@ -8,16 +7,15 @@ use crate::support::Workspace;
 
 /// Runs `command` from a shell, after `preparation`. `shell` is the command that starts that shell.
 fn after(rig: &Rig, shell: &[&str], preparation: &str, command: &Command) -> Command {
+    // The build folder may be closed to the ordinary user.
+    let mut copy = Command::new("cp");
+    copy.arg(env!("CARGO_BIN_EXE_grader"))
+        .arg(rig.path("grader"));
+    assert!(copy.status().unwrap().success());
     let mut outer = rig.as_user(shell[0]);
     outer
         .args(&shell[1..])
-        .args([
-            "-c",
-            &format!("{preparation} && exec /dev/stdin \"$@\""),
-            "-",
-        ])
-        // The build folder may be closed to the ordinary user.
-        .stdin(File::open(env!("CARGO_BIN_EXE_grader")).unwrap())
+        .args(["-c", &format!("{preparation} && exec ./grader \"$@\""), "-"])
         .args(command.get_args());
     outer
 }
