@@ -134,7 +134,10 @@ impl<'a> Picker<'a> {
         let sources = self.sources.iter().take(MOST_SOURCES).filter(is_unused);
         let zips = (self.held.iter())
             .filter(|held| is_zip(&held.path) && is_open(problem_match(held, self.naming)));
-        (sources.map(|one| one.held).chain(zips))
+        let is_withheld =
+            |held: &&Held| gathered.is_some_and(|it| it.withheld.contains(&held.path));
+        let data = self.held.iter().filter(is_withheld);
+        (sources.map(|one| one.held).chain(zips).chain(data))
             .map(|held| held.shown.clone())
             .collect()
     }

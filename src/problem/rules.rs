@@ -24,6 +24,8 @@ pub(crate) struct Rules {
     pub has_binary_tests: bool,
     /// Built with each submission.
     pub extra: Vec<ExtraFile>,
+    /// The names of those that a submission's author may see.
+    pub public_files: Vec<String>,
     /// The name, without its ending, by which the extra files know a submission.
     pub submission_name: Option<String>,
     /// The keys of the languages that submissions may use, if not all.

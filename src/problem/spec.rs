@@ -186,6 +186,9 @@ pub(super) struct FilesSpec {
     /// Sources and headers that are built with each submission in their language.
     #[schemars(with = "Vec<String>")]
     pub extra: Vec<Spanned<String>>,
+    /// The extra files that authors may see. With any other, their feedback shows no output.
+    #[schemars(with = "Vec<String>")]
+    pub public: Vec<Spanned<String>>,
     /// The name, without its ending, by which the extra files import the submission.
     #[schemars(with = "Option<String>")]
     pub submission: Option<Spanned<String>>,

@@ -66,6 +66,13 @@ impl Reader<'_> {
                 path,
             });
         }
+        for name in &spec.files.public {
+            let mut extra = spec.files.extra.iter().zip(&rules.extra);
+            let (_, file) = extra
+                .find(|(path, file)| *path == name || file.name == *name.get_ref())
+                .ok_or_else(|| self.error(name, "this is none of the files in `extra`"))?;
+            rules.public_files.push(file.name.clone());
+        }
         if rules.limits.memory >= 32_000 * MIB {
             notices.push(format!(
                 "the memory limit is {}; a bare number is MiB",

@@ -169,6 +169,7 @@ impl Manifest {
     fn each_file(&mut self) -> Vec<&mut PathBuf> {
         let Rules {
             extra,
+            public_files: _,
             // These two go through `sources`.
             check: _,
             interactor: _,

@@ -183,6 +183,16 @@ fn a_private_file_reaches_no_author_in_any_disguise() {
     let text = published(&work, &["ann.sh", "bob.sh"]);
     assert!(!text.to_lowercase().contains(HIDDEN), "{text}");
     assert!(work.text_of("out/results.json").contains(HIDDEN));
+
+    let work = course("extra = ['words.txt']\npublic = ['words.txt']", &files);
+    work.hand_in(&submissions).run(&GRADE).exits(0);
+    assert!(work.text_of("out/feedback/ann.txt").contains(HIDDEN));
+
+    let work = course("extra = ['words.txt']\npublic = ['word.txt']", &files);
+    work.hand_in(&submissions)
+        .run(&GRADE)
+        .exits(2)
+        .says("`extra`");
 }
 
 #[test]

@@ -151,6 +151,18 @@ fn a_program_gets_the_data_that_it_names_but_no_test_input() {
     );
     let alone = work.run(&["test", "class/ann/sum.sh", "-p", "problems/sum"]);
     alone.exits(1).says("It names seven.txt");
+
+    let work = judged_alike(
+        "WA",
+        &[
+            ("ann/sum.sh", &reads("input.txt")),
+            ("ann/input.txt", "7\n"),
+        ],
+    );
+    assert!(
+        work.text_of("out/feedback/ann.txt")
+            .contains("and not ann/input.txt")
+    );
 }
 
 #[test]
@@ -192,7 +204,7 @@ fn cpp_with_macros_classes_and_operators() {
             ),
             (
                 "ann/scratch.cpp",
-                "#include \"pair.h\"\nvoid idea() { nonsense }",
+                "#include \"pair.h\"\nvoid Idea::read() { nonsense }",
             ),
         ],
     );
@@ -212,6 +224,7 @@ fn java_helpers_may_have_a_main_and_drafts_may_be_broken() {
                 &format!("public class Main {{ {JAVA_CALLS_ADD} }}"),
             ),
             ("ann/Adder.java", &adder),
+            ("ann/v1/Adder.java", "package v1; class Adder { int x = ; }"),
             ("ann/Scratch.java", "public class Scratch { int x = ; "),
             (
                 "bob/hw/App.java",
@@ -286,6 +299,10 @@ fn python_with_data_modules_and_a_local_input() {
                 &format!("for i in [1]: open(f'level{{i}}.txt')\n{sum}"),
             ),
             ("dan/level1.txt", ""),
+            ("eve/app.py", "import sum\nsum.run()"),
+            ("eve/sum.py", &format!("def run(): {sum}")),
+            ("fay/hw.py", sum),
+            ("fay/notes.py", "def idea(): pass"),
         ],
     );
     judged_alike(

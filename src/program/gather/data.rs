@@ -13,9 +13,12 @@ use crate::program::BuildError;
 const MOST_GUESSED_BYTES: u64 = 4 * MIB;
 
 const TEST_ENDINGS: [&str; 6] = ["in", "inp", "out", "ans", "ok", "expected"];
-const TEST_WORDS: [&str; 10] = [
-    "in", "inp", "input", "stdin", "out", "output", "ans", "answer", "expected", "sample",
-];
+/// Any of these words marks a test's file, and so does a name made only of the weaker ones.
+const TEST_WORDS: [&str; 4] = ["input", "stdin", "output", "expected"];
+const WEAK_TEST_WORDS: [&str; 7] = ["in", "inp", "out", "ans", "answer", "sample", "test"];
+
+/// A module that is loaded by name can name data in turn.
+const ROUNDS: usize = 3;
 
 /// The strings of a program, taken as paths.
 #[derive(Default)]
@@ -29,9 +32,12 @@ struct Mentions {
 }
 
 pub(super) fn add_named_files(draft: &mut Draft<'_>) -> Result<(), BuildError> {
+    if draft.listed.is_empty() {
+        draft.withheld = named_beside(draft);
+        return Ok(());
+    }
     let mut room = MOST_GUESSED_BYTES;
-    // A module that is loaded by name can name data in turn.
-    for _ in 0..if draft.listed.is_empty() { 0 } else { 3 } {
+    for _ in 0..ROUNDS {
         let mentions = Mentions::of(draft);
         for path in draft.listed {
             if draft.used.contains(path) || draft.files.contains_key(path) {
@@ -39,12 +45,16 @@ pub(super) fn add_named_files(draft: &mut Draft<'_>) -> Result<(), BuildError> {
             }
             let is_code = draft.language.is_source_or_header(path);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if !is_code && (mentions.streams.contains(&*name) || is_named_as_test(path)) {
-                continue;
-            }
             let is_module = is_code && draft.language.is_interpreted();
             let is_named =
                 mentions.names.contains(&*name) || is_module && mentions.names.contains(stem(path));
+            if mentions.streams.contains(&*name) {
+                continue;
+            }
+            if !is_code && is_named_as_test(path) {
+                draft.withheld.extend(is_named.then(|| path.clone()));
+                continue;
+            }
             if !is_named {
                 let size = || path.metadata().ok().map(|status| status.len());
                 let is_meant = mentions.names_folder_of(path, &draft.folder)
@@ -71,23 +81,14 @@ pub(super) fn add_named_files(draft: &mut Draft<'_>) -> Result<(), BuildError> {
     Ok(())
 }
 
-/// A file that a single source would have been given as part of a folder.
-pub(super) fn unseen(draft: &Draft<'_>) -> Option<String> {
-    let outline = &draft.files.get(&draft.submitted)?.outline;
-    let is_unseen = |name: &&String| {
-        let path = draft.folder.join(name);
-        name.contains('.')
-            && !name.contains('/')
-            && !draft.files.contains_key(&path)
-            && !outline.redirected.contains(*name)
-            && !is_named_as_test(&path)
-            && path.is_file()
-    };
-    let mut names = outline
-        .strings
-        .iter()
-        .filter(|_| draft.access.home.is_none());
-    names.find(is_unseen).cloned()
+/// The files that a single source would have been given as part of a folder.
+fn named_beside(draft: &Draft<'_>) -> BTreeSet<PathBuf> {
+    let outline = &draft.files[&draft.submitted].outline;
+    let names = outline.strings.difference(&outline.redirected);
+    (names.filter(|name| name.contains('.') && !name.contains('/')))
+        .map(|name| draft.folder.join(name))
+        .filter(|path| !draft.files.contains_key(path) && !is_named_as_test(path) && path.is_file())
+        .collect()
 }
 
 impl Mentions {
@@ -126,8 +127,9 @@ impl Mentions {
 fn is_named_as_test(path: &Path) -> bool {
     let is_among =
         |known: &[&str], word: &str| known.iter().any(|it| it.eq_ignore_ascii_case(word));
-    let mut words = stem(path).split(|sign: char| !sign.is_alphabetic());
+    let words = stem(path).split(|sign: char| !sign.is_alphabetic());
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     is_among(&TEST_ENDINGS, ending(path))
-        || is_among(&["test"], stem(path).trim_end_matches(char::is_numeric))
-        || words.any(|word| is_among(&TEST_WORDS, word))
+        || words.iter().any(|word| is_among(&TEST_WORDS, word))
+        || !words.is_empty() && words.iter().all(|word| is_among(&WEAK_TEST_WORDS, word))
 }

@@ -37,6 +37,8 @@ pub(super) struct Draft<'a> {
     pub searched_headers: BTreeMap<String, PathBuf>,
     /// Data files, by the paths at which a run opens them.
     pub data: BTreeMap<PathBuf, PathBuf>,
+    /// Data files that the program names, and does not get.
+    pub withheld: BTreeSet<PathBuf>,
     pub not_utf8: Vec<String>,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Draft<'a> {
             included: BTreeSet::new(),
             searched_headers: BTreeMap::new(),
             data: BTreeMap::new(),
+            withheld: BTreeSet::new(),
             not_utf8: Vec::new(),
         }
     }

@@ -7,9 +7,9 @@ use std::rc::Rc;
 use super::access::Access;
 use super::draft::Draft;
 use super::main_file::{self, Candidate};
-use super::reader::{Reader, is_executable, is_tooling, stem, unusable};
-use super::{data, extras, layout, link, names, references};
-use crate::files::{Likeness, Naming};
+use super::reader::{Reader, is_executable, is_tooling, unusable};
+use super::{data, extras, folder, layout, link, names, references};
+use crate::files::Likeness;
 use crate::program::language::{EXECUTABLE, SCRIPTS};
 use crate::program::syntax::Grammar;
 use crate::program::{BuildError, Bundle, Cache, Language, Languages, SourcePath};
@@ -20,7 +20,10 @@ pub(crate) struct Gathered {
     pub used: BTreeSet<PathBuf>,
     /// The sources of its folder that are not, by their paths in it.
     pub unused: Vec<PathBuf>,
-    /// A data file that a single source names, and that lies beside it.
+    /// The real paths of data files that it names and does not get: those beside a single source,
+    /// and in a folder those that are named as a test's are.
+    pub withheld: BTreeSet<PathBuf>,
+    /// The name of the first, for a single source.
     pub unseen_data: Option<String>,
 }
 
@@ -73,9 +76,8 @@ impl<'a> Gatherer<'a> {
             }
             _ => self.start(&access, &listed, language)?,
         };
-        let scope = self
-            .scope(&access, &draft.submitted)
-            .or(access.home.clone());
+        let scope = folder::scope(self.source, &access, &draft.submitted, Likeness::Within);
+        let scope = scope.or(access.home.clone());
         extras::add(&mut draft)?;
         references::follow(&mut draft)?;
         let language = draft.language;
@@ -106,7 +108,9 @@ impl<'a> Gatherer<'a> {
         Ok(Gathered {
             bundle,
             unused,
-            unseen_data: data::unseen(&draft),
+            unseen_data: (draft.withheld.first().filter(|_| access.home.is_none()))
+                .and_then(|path| Some(path.file_name()?.display().to_string())),
+            withheld: draft.withheld,
             used: draft.used,
         })
     }
@@ -123,7 +127,7 @@ impl<'a> Gatherer<'a> {
         language: Option<&'a Language>,
     ) -> Result<Draft<'d>, BuildError> {
         let (main, shown) = if access.path.is_dir() {
-            let main = self.main_of_folder(access, listed, language)?;
+            let main = folder::main_file(&self.reader, access, listed, language)?;
             let inside = main.strip_prefix(&access.path).unwrap_or(main);
             (main, self.source.path.join(inside))
         } else {
@@ -155,93 +159,6 @@ impl<'a> Gatherer<'a> {
         let mut draft = Draft::new(&self.reader, access, language, listed, main.to_owned());
         draft.add(main, Rc::new(self.reader.outlined(text, language)?));
         Ok(draft)
-    }
-
-    fn likeness(&self, name: &str) -> Option<Likeness> {
-        let problem = self.source.problem.as_ref()?;
-        let naming = Naming::new([(problem.id.as_str(), problem.title.as_deref())].into_iter());
-        Some(naming.problem_of(name)?.1)
-    }
-
-    /// The outermost file or folder of the program that holds `file` and is named after the problem.
-    fn scope(&self, access: &Access<'_>, file: &Path) -> Option<PathBuf> {
-        let home = access.home.as_ref()?;
-        let is_named = |path: &&Path| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            self.likeness(if *path == file { stem(file) } else { &name }) == Some(Likeness::Same)
-        };
-        let inside = file.ancestors().take_while(|path| path != home);
-        inside.filter(is_named).last().map(Path::to_owned)
-    }
-
-    fn main_of_folder<'l>(
-        &self,
-        access: &Access<'_>,
-        listed: &'l [PathBuf],
-        language: Option<&'a Language>,
-    ) -> Result<&'l Path, BuildError> {
-        let candidate = |path: &'l PathBuf| {
-            let by_ending = || self.reader.languages.by_ending(path).map(|it| &**it);
-            let language = language.map_or_else(by_ending, |it| it.is_code(path).then_some(it))?;
-            Some(Candidate {
-                path,
-                language,
-                scope: self.scope(access, path),
-                likeness: self.likeness(stem(path)),
-            })
-        };
-        let mut candidates = Vec::from_iter(listed.iter().filter_map(candidate));
-        let is_written = |one: &Candidate<'_>| {
-            let file = self.reader.code(one.path, one.language);
-            !file.is_ok_and(|file| file.text.trim_ascii().is_empty())
-        };
-        if !(candidates.iter()).any(|one| one.scope.is_some() && is_written(one)) {
-            (candidates.iter_mut()).for_each(|one| one.scope = Some(PathBuf::new()));
-        }
-        let refuse = |reason: String| Err(unusable(&self.source.path, reason));
-        let left = self.main_files(&candidates, false)?;
-        let left = Vec::from_iter(left.into_iter().map(|index| &candidates[index]));
-        let names = BTreeSet::from_iter(left.iter().map(|one| one.language.name.as_str()));
-        let main = match left[..] {
-            [] => {
-                let language = language.map_or("a known language", |it| &it.name);
-                return refuse(format!("holds no source file in {language}"));
-            }
-            [only] => only,
-            _ if names.len() > 1 => {
-                let names = Vec::from_iter(names).join(" and ");
-                return refuse(format!("mixes {names}; name one file, or call it main"));
-            }
-            // Other judges take the first, for the programs of their packages.
-            [first, ..] if access.trusted.is_some() => first,
-            _ => {
-                let paths = left
-                    .iter()
-                    .filter_map(|one| one.path.strip_prefix(&access.path).ok());
-                let paths = Vec::from_iter(paths.take(5).map(Path::to_string_lossy)).join(", ");
-                return refuse(format!(
-                    "has no clear main file among {paths}; name one file, or call it main"
-                ));
-            }
-        };
-        if let Some(entry) = self
-            .source
-            .entry
-            .as_ref()
-            .filter(|_| self.source.problem.is_some())
-            && !main_file::is_entry(
-                main.path,
-                &self.reader.code(main.path, main.language)?.outline,
-                entry,
-            )
-            && extras::driver(&self.reader, main.language)?.is_none()
-        {
-            return refuse(format!(
-                "has no file or class `{entry}` to start in; mend its entrypoint"
-            ));
-        }
-        let found = listed.iter().find(|path| *path == main.path);
-        Ok(found.expect("each candidate is listed"))
     }
 
     fn unused(&self, draft: &Draft<'_>) -> Vec<PathBuf> {

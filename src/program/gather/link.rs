@@ -9,10 +9,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::draft::{Draft, distance};
-use super::reader::{SourceFile, is_tooling, stem};
+use super::reader::{SourceFile, is_tooling, stem, unusable};
 use super::references;
 use crate::program::BuildError;
 use crate::program::syntax::{Grammar, Start};
+
+/// Each pass over the sources follows at least one more link of the longest chain of calls.
+const MOST_PASSES: usize = 100;
 
 /// What the files that were taken so far use and define.
 #[derive(Default)]
@@ -33,8 +36,11 @@ pub(super) fn add_sources(draft: &mut Draft<'_>, own: &Path) -> Result<(), Build
         is_incomplete: draft.language.grammar().is_none(),
         ..Symbols::default()
     };
-    let mut is_growing = !waiting.is_empty();
-    while std::mem::take(&mut is_growing) {
+    for _ in 0..MOST_PASSES {
+        if waiting.is_empty() {
+            return Ok(());
+        }
+        let before = draft.units.len();
         symbols.count_new_files(draft);
         for (path, file) in std::mem::take(&mut waiting) {
             if draft.included.contains(&path) {
@@ -48,10 +54,13 @@ pub(super) fn add_sources(draft: &mut Draft<'_>, own: &Path) -> Result<(), Build
             draft.units.push(path);
             references::follow(draft)?;
             symbols.count_new_files(draft);
-            is_growing = true;
+        }
+        if draft.units.len() == before {
+            return Ok(());
         }
     }
-    Ok(())
+    let reason = format!("has sources that call each other past the limit of {MOST_PASSES} deep");
+    Err(unusable(&draft.reader.source.path, reason))
 }
 
 /// Where two define the same, the earlier one is taken.
@@ -124,7 +133,11 @@ impl Symbols {
         let outline = &file.outline;
         let (known, new): (Vec<_>, Vec<_>) =
             (outline.definitions.iter()).partition(|it| self.signatures.contains(&it.signature));
-        if new.iter().any(|it| self.uses.contains(&it.name)) {
+        let is_known = |owner: &String| owner.is_empty() || self.uses.contains(owner);
+        if new
+            .iter()
+            .any(|it| self.uses.contains(&it.name) && is_known(&it.owner))
+        {
             return true;
         }
         if !known.is_empty() || is_tooling(path) {

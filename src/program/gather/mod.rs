@@ -7,6 +7,7 @@ mod access;
 mod data;
 mod draft;
 mod extras;
+mod folder;
 mod gatherer;
 mod layout;
 mod link;

@@ -254,6 +254,7 @@ fn declare(
         let signature = [whole].into_iter().chain(types).collect::<Vec<_>>();
         outline.definitions.push(Definition {
             name,
+            owner: words(whole).next().unwrap_or_default().to_owned(),
             signature: signature.join(" "),
         });
     }

@@ -23,8 +23,11 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
             let receiver = parsed.field(node, "receiver").split('[').next();
             let owner = receiver.and_then(|code| words(code).next_back());
             let name = owner.unwrap_or_default().to_owned();
-            let signature = format!("{name}.{}", parsed.field(node, "name"));
-            outline.definitions.push(Definition { name, signature });
+            outline.definitions.push(Definition {
+                signature: format!("{name}.{}", parsed.field(node, "name")),
+                owner: String::new(),
+                name,
+            });
         }
         "type_spec" | "type_alias" | "var_spec" | "const_spec"
             if !is_inside(ancestors, &["block"]) =>

@@ -1,7 +1,9 @@
 //! JavaScript.
 
-use super::outline::Outline;
-use super::walk::{Parsed, quoted};
+use tree_sitter::Node;
+
+use super::outline::{Outline, Start};
+use super::walk::{Parsed, children, quoted};
 
 pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
     parsed.walk(|node, _| {
@@ -21,6 +23,15 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
             }
         }
     });
+    let acts = |statement: &Node<'_>| match statement.kind() {
+        "expression_statement" => (statement.child(0))
+            .is_some_and(|first| !["assignment_expression", "string"].contains(&first.kind())),
+        "import_statement" | "export_statement" | "empty_statement" | "comment" => false,
+        kind => !kind.ends_with("_declaration"),
+    };
+    if children(parsed.tree.root_node()).iter().any(acts) {
+        outline.start = Start::Perhaps;
+    }
     // It says whether `.js` files are modules.
     outline.refer_to("package.json");
     outline.refer_to("../package.json");

@@ -26,7 +26,7 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
         let before = |signs: &[char]| code.split(signs).next().unwrap_or_default();
         let last_before = |signs: &[char]| words(before(signs)).next_back().unwrap_or_default();
         match words(code).next().unwrap_or_default() {
-            "package" if is_at_top => {
+            "package" if outline.package.is_empty() && starts_line(parsed.text, at) => {
                 let parts = Vec::from_iter(words(before(&['\n', ';', '/'])).skip(1));
                 outline.package = parts.join(".");
             }
@@ -62,6 +62,11 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
     if !outline.main_classes.is_empty() {
         outline.start = Start::Yes;
     }
+}
+
+fn starts_line(text: &str, at: usize) -> bool {
+    let before = text[..at].trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
 }
 
 /// Where each keyword stands, and whether it is outside any class or function.

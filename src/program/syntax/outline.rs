@@ -38,7 +38,8 @@ pub(crate) struct Outline {
 pub(crate) enum Start {
     #[default]
     No,
-    /// Its `main` is inside a macro, or under a condition such as `#ifdef TEST`.
+    /// Its `main` is inside a macro or under a condition such as `#ifdef TEST`, or it is a script
+    /// that does more than define things.
     Perhaps,
     Yes,
 }
@@ -47,6 +48,8 @@ pub(crate) enum Start {
 pub(crate) struct Definition {
     /// As it appears among another file's uses.
     pub name: String,
+    /// The class or package that a user of it must mention too. It may be empty.
+    pub owner: String,
     /// Two definitions with one signature cannot be in one program.
     pub signature: String,
 }
@@ -91,6 +94,12 @@ impl Outline {
     pub(super) fn define(&mut self, name: &str) {
         self.definitions.push(Definition {
             name: name.to_owned(),
+            owner: self
+                .package
+                .rsplit('.')
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
             signature: self.qualified(name),
         });
     }

@@ -13,6 +13,18 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
         let condition = parsed.field(node, "condition");
         condition.contains("__name__") && condition.contains("__main__")
     };
+    let acts = |statement: &Node<'_>| match statement.kind() {
+        "expression_statement" => {
+            let is_text = statement
+                .child(0)
+                .is_some_and(|first| first.kind() == "string");
+            !is_text && parsed.code(*statement).contains('(')
+        }
+        kind => !kind.ends_with("_definition") && !kind.contains("import") && kind != "comment",
+    };
+    if children(parsed.tree.root_node()).iter().any(acts) {
+        outline.start = Start::Perhaps;
+    }
     parsed.walk(|node, ancestors| match node.kind() {
         "import_statement" | "import_from_statement" => {
             let from = parsed.field(node, "module_name");

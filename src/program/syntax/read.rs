@@ -1,7 +1,7 @@
 //! Makes the outline of a source in any grammar.
 
 use super::grammar::{Grammar, MOST_PARSED_BYTES};
-use super::outline::Outline;
+use super::outline::{Outline, Start};
 use super::walk::{Parsed, words};
 use super::{c, go, java, javascript, kotlin, python, rust};
 
@@ -17,6 +17,7 @@ pub(crate) fn outline_of(grammar: Grammar, text: &[u8]) -> Outline {
         None => read(grammar, &start(START_BYTES)).unwrap_or_default(),
     };
     outline.is_partial = true;
+    outline.start = outline.start.max(Start::Perhaps);
     outline
 }
 

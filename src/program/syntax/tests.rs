@@ -53,6 +53,8 @@ fn main_is_found_in_code_only() {
         (C, "#ifdef TEST\nint main(void) {}\n#endif"),
         (C, "#if 0\nint main(void) {}\n#endif"),
         (C, "#ifndef ONLINE_JUDGE\nint main(void) {}\n#endif"),
+        (Python, "def f(): pass\nf()"),
+        (JavaScript, "function f() {}\nf();"),
         (Cpp, "#define PROGRAM int main()\nPROGRAM {}"),
     ];
     let helpers = [
@@ -73,7 +75,14 @@ fn main_is_found_in_code_only() {
             Kotlin,
             "// fun main() {}\nval s = \"fun main() {}\"\nclass A {\n fun main() {}\n}",
         ),
-        (Python, "# if __name__ == '__main__':\n"),
+        (
+            Python,
+            "'(doc)'\nimport a\nN = 1\ndef f(): g()\n# if __name__ == '__main__':\n",
+        ),
+        (
+            JavaScript,
+            "const a = require('a'); function f() {}\nmodule.exports = { f };",
+        ),
         (Rust, "mod a { fn main() {} } // fn main() {}"),
     ];
     for (cases, start) in [
@@ -123,6 +132,24 @@ fn java_has_a_public_class_and_one_to_run() {
         let text = text.replace("MAIN", "public static void main(String[] a) {}");
         let found = outline(Java, &text);
         assert_eq!(found.public_class.as_deref(), public, "{text}");
+        assert_eq!(found.qualified(&found.main_classes[0]), main, "{text}");
+    }
+}
+
+#[test]
+fn kotlin_has_its_package_and_class_even_where_the_grammar_fails() {
+    for (text, main) in [
+        ("package a.b\n\nfun main() {\n}\n", "a.b."),
+        (
+            "@file:JvmName(\"App\")\npackage a\nfun main() {\n}\n",
+            "a.App",
+        ),
+        (
+            "/* no package here */\nobject O { @JvmStatic fun main(a: Array<String>) {} }",
+            "O",
+        ),
+    ] {
+        let found = outline(Kotlin, text);
         assert_eq!(found.qualified(&found.main_classes[0]), main, "{text}");
     }
 }
@@ -254,7 +281,7 @@ fn hostile_text_ends_without_a_crash() {
         .into_iter()
         .flat_map(|it| texts.iter().map(move |text| (it, text)))
     {
-        assert_eq!(outline(grammar, text).start, Start::No);
+        assert!(outline(grammar, text).start < Start::Yes);
     }
 }
 
