@@ -81,11 +81,13 @@ impl<'a> Gatherer<'a> {
         extras::add(&mut draft)?;
         references::follow(&mut draft)?;
         let language = draft.language;
-        if language.links_sources() || language.grammar().is_none() && !language.is_interpreted() {
+        // A compiler whose language has no grammar may look for the other sources itself.
+        let is_compiled = language.grammar().is_none() && !language.is_interpreted();
+        if language.id != SCRIPTS && (language.links_sources() || is_compiled) {
             link::add_sources(&mut draft, &scope.unwrap_or_default())?;
         }
         settle_units(&mut draft);
-        if access.trusted.is_some() {
+        if access.trusted.is_some() || language.id == SCRIPTS {
             add_rest(&mut draft)?;
         } else {
             data::add_named_files(&mut draft)?;
