@@ -185,7 +185,7 @@ impl<'a> Executors<'a> {
         for (checker, executor) in &mut self.checkers {
             if ruling.cause.is_none() {
                 let run = checker.run_spec(case, Some(output), &self.program.bundle, feedback);
-                let (next, left, may_keep) = checker.check(executor, &run)?;
+                let (next, left, may_keep) = checker.check(executor, &run, output)?;
                 (ruling, *feedback) = (ruling.followed_by(next), left);
                 is_reliable &= may_keep;
             }

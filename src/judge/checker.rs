@@ -1,5 +1,6 @@
 //! Runs a checker or an interactor: hands it its files and reads its answer.
 
+use std::cell::LazyCell;
 use std::path::Path;
 
 use super::cause::Cause;
@@ -76,11 +77,12 @@ impl<'a> Checker<'a> {
         self,
         executor: &mut Executor<'_>,
         run: &RunSpec<'_>,
+        output: Data<'_>,
     ) -> Result<(Ruling, Folder, bool), SandboxError> {
         let result = executor.run(run)?;
         let mut printed = Captured::default();
         printed.push(&start_of(&result.stdout, run.limits.output)?);
-        let ruling = self.ruling(result.facts(), &printed.text(), &result.folder);
+        let ruling = self.ruling(result.facts(), &printed.text(), output, &result.folder);
         if !matches!(ruling.cause, Some(Cause::Judge(_))) {
             executor.cache.keep(run, &result);
         }
@@ -88,7 +90,13 @@ impl<'a> Checker<'a> {
         Ok((ruling, result.folder.unwrap_or_default(), may_keep))
     }
 
-    pub fn ruling(self, facts: &Facts, stdout: &str, feedback: &Result<Folder, String>) -> Ruling {
+    pub fn ruling(
+        self,
+        facts: &Facts,
+        stdout: &str,
+        output: Data<'_>,
+        feedback: &Result<Folder, String>,
+    ) -> Ruling {
         let feedback = match feedback {
             Ok(feedback) => feedback,
             Err(reason) => {
@@ -96,6 +104,9 @@ impl<'a> Checker<'a> {
                 return self.fault(&deed).into();
             }
         };
+        // Only a reply that may quote the output makes it worth reading.
+        let output = LazyCell::new(|| output.to_vec().unwrap_or_default());
+        let output_mentions = |text: &str| memchr::memmem::find(&output, text.as_bytes()).is_some();
         let reply = Reply {
             code: match facts.ending {
                 Ending::Exited(code) => code,
@@ -105,12 +116,13 @@ impl<'a> Checker<'a> {
             stderr: &facts.stderr.text(),
             feedback: &|name| feedback.text(name),
             source_mentions: &|text| self.program.bundle.mentions(text),
+            output_mentions: &output_mentions,
             full_points: self.spec.full_points,
         };
         // An uncaught exception exits with 1, which testlib reads as a wrong answer.
         let mut marks = self.program.language.iter().flat_map(|it| &it.uncaught);
-        let threw =
-            ![0, 42, 43].contains(&reply.code) && marks.any(|mark| reply.stderr.contains(mark));
+        let threw = ![0, 42, 43].contains(&reply.code)
+            && marks.any(|mark| reply.stderr.contains(mark) && !output_mentions(mark));
         let (convention, limits) = (self.spec.protocol.convention(), self.spec.limits.for_run());
         let decision = match cause_of(facts, limits, self.program) {
             Some(Cause::Crash(Ending::Exited(_))) if threw => Err("crashed".into()),

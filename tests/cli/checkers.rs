@@ -326,3 +326,32 @@ fn a_thread_that_dies_is_a_crash_unless_the_output_is_accepted() {
     let ran = work.run(&["test", "main.py"]).exits(1);
     ran.says("a thread died of an uncaught exception: ZeroDivisionError");
 }
+
+#[test]
+fn binary_tests_keep_every_byte() {
+    let work = with_checker(
+        "cmp $2 $3 && [ $(wc -c <$1) = 7 ]",
+        "[tests]\nbinary = true",
+    );
+    for name in ["my tests/a b.in", "my tests/a b.ans"] {
+        work.write(name, b"\xEF\xBB\xBF\r\0\r\n");
+    }
+    work.judge_script("cat", &[]).exits(0);
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn an_output_cannot_pass_for_its_checkers_crash() {
+    let work = Workspace::with_sums();
+    work.write(
+        "check.py",
+        "import sys\nsys.exit(open(sys.argv[2]).read() + ' is wrong')",
+    );
+    for output in [
+        "Traceback (most recent call last)",
+        "partially correct (100)",
+    ] {
+        let ran = work.judge_script(&format!("echo '{output}'"), &["--checker", "check.py"]);
+        assert_eq!(ran.verdict_row(), "WA WA WA", "{output}");
+    }
+}

@@ -10,6 +10,8 @@ pub(crate) struct Reply<'a> {
     pub feedback: &'a dyn Fn(&str) -> Option<String>,
     /// Returns whether the program's own source holds this text.
     pub source_mentions: &'a dyn Fn(&str) -> bool,
+    /// Returns whether the output that it judged holds this text.
+    pub output_mentions: &'a dyn Fn(&str) -> bool,
     /// The points that stand for a test's whole worth.
     pub full_points: Option<f64>,
 }

@@ -1,7 +1,8 @@
 //! A testlib program replies with its exit code, and prints its verdict last.
 //!
 //! A message often quotes the output, so a submission may have chosen any text in it. Text
-//! therefore counts only where it agrees with the exit code.
+//! therefore counts only where it agrees with the exit code, and is read at its worst where the
+//! output holds the words of a verdict.
 
 use super::reply::{Decision, Reply, number};
 use super::{cms, kattis};
@@ -41,7 +42,7 @@ pub(super) fn read(reply: &Reply<'_>) -> Result<Decision, String> {
         1 => Ok(Decision::WrongAnswer),
         2 | 4 | 8 => Ok(Decision::PresentationError),
         3 => Err("reported a fault in the test or in itself (exit code 3)".into()),
-        POINTS_CODE => Ok(match points(&printed)? {
+        POINTS_CODE => Ok(match points(reply, &printed)? {
             ..=0.0 => Decision::WrongAnswer,
             points => reply.points(points),
         }),
@@ -70,11 +71,30 @@ fn last_verdict<'a>(printed: &'a str, marks: &[&str]) -> Option<&'a str> {
         .find(|rest| marks.iter().any(|mark| rest.starts_with(mark)))
 }
 
-/// As [`last_verdict`], but `mark` may also follow debug text that lacks its line feed.
-fn last_score<'a>(printed: &'a str, mark: &str, rivals: &[&str]) -> Option<&'a str> {
-    last_verdict(printed, &[&[mark], rivals].concat())
-        .or_else(|| Some(&printed[printed.rfind(mark)?..]))?
-        .strip_prefix(mark)
+/// Returns the number behind `mark` in the verdict, unless one of the `rivals` came later.
+fn score<'a>(reply: &Reply<'_>, printed: &'a str, mark: &str, rivals: &[&str]) -> Option<&'a str> {
+    let behind = |at: usize| number_at(&printed[at + mark.len()..]);
+    // Debug text before the verdict may lack its line feed.
+    let last = printed.rfind(mark)?;
+    let verdict = last_verdict(printed, &[&[mark], rivals].concat()).unwrap_or(&printed[last..]);
+    let is_quoted = |mark: &&str| (reply.output_mentions)(mark.trim_end());
+    if rivals.iter().chain([&mark]).any(is_quoted) {
+        let scores = printed.match_indices(mark).map(|(at, _)| behind(at));
+        let valued = scores.filter_map(|text| Some((number(text).ok()?, text)));
+        return valued
+            .min_by(|one, other| one.0.total_cmp(&other.0))
+            .map(|it| it.1);
+    }
+    verdict.strip_prefix(mark).map(number_at)
+}
+
+fn number_at(text: &str) -> &str {
+    let text = text.trim_start();
+    // `quitpi` prints its argument behind this.
+    let text = text.strip_prefix("points_info=").unwrap_or(text);
+    text.split(|c: char| c == ')' || c.is_whitespace())
+        .next()
+        .unwrap_or(text)
 }
 
 /// Returns the `n` of `_pc(n)`, whose exit code collides with the ordinary ones.
@@ -84,12 +104,13 @@ fn partial_score<'a>(reply: &Reply<'_>, printed: &'a str) -> Option<&'a str> {
         POINTS_CODE => &[POINTS],
         _ => &[],
     };
-    let (percent, _) = last_score(printed, PARTIAL, rivals)?.split_once(')')?;
+    let percent = score(reply, printed, PARTIAL, rivals)?;
     let has_its_code = percent
         .parse::<u8>()
         .is_ok_and(|n| [0, PARTIAL_BASE].contains(&(reply.code - i32::from(n))));
     let is_its_own = || {
         last_verdict(printed, &REJECTIONS).is_none()
+            && !(reply.output_mentions)(PARTIAL)
             && ["partially correct", "testlib.h"]
                 .into_iter()
                 .any(reply.source_mentions)
@@ -97,9 +118,6 @@ fn partial_score<'a>(reply: &Reply<'_>, printed: &'a str) -> Option<&'a str> {
     (reply.code == 0 || has_its_code && is_its_own()).then_some(percent)
 }
 
-fn points(printed: &str) -> Result<f64, String> {
-    let rest = last_score(printed, POINTS, &[]).unwrap_or(printed);
-    let word = rest.split_whitespace().next().unwrap_or_default();
-    // `quitpi` prints its argument behind this.
-    number(word.strip_prefix("points_info=").unwrap_or(word))
+fn points(reply: &Reply<'_>, printed: &str) -> Result<f64, String> {
+    number(score(reply, printed, POINTS, &[]).unwrap_or_else(|| number_at(printed)))
 }

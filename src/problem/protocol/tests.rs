@@ -11,6 +11,7 @@ fn reply<'a>(code: i32, stdout: &'a str, stderr: &'a str) -> Reply<'a> {
         stderr,
         feedback: &|_| None,
         source_mentions: &|_| true,
+        output_mentions: &|_| false,
         full_points: None,
     }
 }
@@ -42,6 +43,29 @@ fn the_last_testlib_verdict_that_fits_the_exit_code_counts() {
     ] {
         let read = (TESTLIB.read)(&reply(code, "", stderr));
         assert_eq!(read, Ok(decision), "{code} {stderr}");
+    }
+}
+
+#[test]
+fn a_quoted_verdict_raises_no_score() {
+    for (code, said, output, decision) in [
+        (7, "points 3 read:\n", "points 100", Points(3.0)),
+        (0, "partially correct (0) read:\n", "ok then", WrongAnswer),
+        (
+            0,
+            "partially correct (0) read:\n",
+            "partially correct (100)",
+            WrongAnswer,
+        ),
+        (1, "", "partially correct (1)", WrongAnswer),
+        (0, "ok read ", "ok points", Accepted),
+    ] {
+        let stderr = format!("{said}{output}");
+        let reply = Reply {
+            output_mentions: &|text| output.contains(text),
+            ..reply(code, "", &stderr)
+        };
+        assert_eq!((TESTLIB.read)(&reply), Ok(decision), "{stderr}");
     }
 }
 
