@@ -10,6 +10,8 @@ use crate::sandbox::{Ending, Facts, RunLimits};
 
 /// A program that only prints the trace of an exception that it caught does not say this.
 const THREAD_MARK: &str = " in thread ";
+/// Rust names the thread and the panic in one line.
+const PANIC_MARK: &str = " panicked at ";
 
 /// Returns the cause that explains an output that was not accepted, if a thread died or the disk
 /// was too small for the files that the program wrote.
@@ -20,7 +22,9 @@ pub(super) fn thread_crash(facts: &Facts, limits: RunLimits, program: &Program) 
     let stderr = facts.stderr.text();
     let marks = &program.language.as_ref()?.uncaught;
     let has_thrown = stderr.contains(THREAD_MARK) && marks.iter().any(|it| stderr.contains(it));
-    if !facts.succeeded() || !has_thrown {
+    let has_panicked =
+        (stderr.lines()).any(|it| it.starts_with("thread '") && it.contains(PANIC_MARK));
+    if !facts.succeeded() || !(has_thrown || has_panicked) {
         return None;
     }
     // The same exception in the main thread may count as running out of memory.

@@ -355,3 +355,16 @@ fn an_output_cannot_pass_for_its_checkers_crash() {
         assert_eq!(ran.verdict_row(), "WA WA WA", "{output}");
     }
 }
+
+#[test]
+fn a_panic_in_a_thread_is_a_crash() {
+    let work = Workspace::with_sums();
+    work.write(
+        "main.rs",
+        "fn main() { let _ = std::thread::spawn(|| panic!()).join(); }",
+    );
+    assert_eq!(
+        work.run(&["test", "main.rs", "--json"]).verdict_row(),
+        "RE RE RE"
+    );
+}
