@@ -317,6 +317,11 @@ fn what_would_change_a_verdict_is_refused_by_name() {
         ),
         (spec, "validation: custom", "needs its own output validator"),
         (spec, "validator_flags: sorted", "no flag `sorted`"),
+        (
+            spec,
+            &format!("constants: {{{}: 1}}", "n".repeat(201)),
+            "a name may have 200 bytes",
+        ),
         (spec, "name: [", "this is not YAML"),
         (spec, &"[".repeat(100_000), "this is not YAML"),
         (spec, "just words", "`key: value`"),

@@ -208,6 +208,16 @@ fn what_cannot_be_judged_is_refused_with_its_line() {
             "<!DOCTYPE a [<!ENTITY b 'c'>]><problem ",
             "this is not XML",
         ),
+        (
+            "<names>",
+            &"<a xmlns:b='c'/>".repeat(101),
+            "it may declare 100 namespaces",
+        ),
+        (
+            "<files>",
+            &format!("<files><resources>{}</resources>", "<file/>".repeat(1001)),
+            "there may be 1000 resources",
+        ),
         ("</problem>", "", "this is not XML"),
         ("<names>", &"<a>".repeat(100_000), "this is not XML"),
     ] {

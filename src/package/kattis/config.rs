@@ -23,6 +23,8 @@ const USUAL_VALIDATION_TIME: Duration = Duration::from_secs(60);
 /// Shorter, since a solution that asks for ever takes this long on every test.
 const USUAL_INTERACTION_TIME: Duration = Duration::from_secs(15);
 
+const LONGEST_NAME: usize = 200;
+
 const DESCRIPTIVE_KEYS: [&str; 13] = [
     "uuid",
     "version",
@@ -246,6 +248,9 @@ fn constants(table: &mut Table) -> Result<BTreeMap<String, String>, LoadError> {
     let table = table.table("constants")?;
     let mut constants = BTreeMap::new();
     for (name, value) in table.rest() {
+        if name.len() > LONGEST_NAME {
+            return Err(table.error(name, format_args!("a name may have {LONGEST_NAME} bytes")));
+        }
         let wrong = || table.error(name, "write one value, or a map that has a `value`");
         let plain = scalar(value.get("value").unwrap_or(value)).ok_or_else(wrong)?;
         constants.insert(format!("{name}.value"), plain.clone());

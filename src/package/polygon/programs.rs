@@ -19,6 +19,8 @@ const LANGUAGES: [(&str, &str); 4] = [
 /// For `cpp.g++` and `cpp.ms`, which are older. testlib needs C++11, and C++17 takes more names.
 const UNNAMED_STANDARD: u8 = 14;
 
+const MOST_RESOURCES: usize = 1000;
+
 pub(super) struct Programs<'a> {
     top: Element<'a>,
     /// Such as `testlib.h`, which every program of the problem may include.
@@ -56,8 +58,11 @@ fn file_of(reading: &Reading<'_>, element: Element<'_>) -> Result<PathBuf, LoadE
 impl<'a> Programs<'a> {
     pub fn new(reading: &Reading<'_>, top: Element<'a>) -> Result<Self, LoadError> {
         let mut headers = Vec::new();
-        let resources = top.all("files/resources/file").into_iter();
-        for name in resources.filter_map(|file| file.get("path")) {
+        let resources = top.all("files/resources/file");
+        if let Some(surplus) = resources.get(MOST_RESOURCES) {
+            return Err(surplus.error(format_args!("there may be {MOST_RESOURCES} resources")));
+        }
+        for name in resources.iter().filter_map(|file| file.get("path")) {
             headers.extend(
                 reading
                     .top(&[name])?

@@ -14,6 +14,8 @@ use crate::problem::{LoadError, Problem};
 /// An import into PCMS moves Polygon's file to the first name, and puts its own at the second.
 pub(in crate::package) const SPEC_FILES: [&str; 2] = ["problem.xml.polygon", "problem.xml"];
 
+const MOST_NAMESPACES: usize = 100;
+
 const JUDGING_ATTRIBUTES: [&str; 6] = [
     "input-file",
     "output-file",
@@ -34,6 +36,11 @@ const ASSETS: [&str; 6] = [
 pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, LoadError> {
     let file = reading.top(&SPEC_FILES)?.unwrap_or_default();
     let text = reading.text(&file)?;
+    // The parser copies every namespace for each element that adds one.
+    if text.matches("xmlns").count() > MOST_NAMESPACES {
+        let reason = format!("it may declare {MOST_NAMESPACES} namespaces");
+        return Err(reading.error(&file, reason));
+    }
     let document = Document::parse(text.trim_start())
         .map_err(|error| reading.error(&file, format_args!("this is not XML: {error}")))?;
     let top = Element {
