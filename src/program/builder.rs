@@ -321,6 +321,7 @@ impl Builder {
         values.set("sources", bundle.units.iter().map(|unit| argument(unit)));
         values.set("library", &libraries);
         values.set("libraries", [libraries.join(":")]);
+        values.set("home", [std::env::home_dir().unwrap_or_default().display()]);
         values.set("precompiled", [""; 0]);
         values.set("compiler_cache", [""; 0]);
         values.set("main_class", [&bundle.main_class]);

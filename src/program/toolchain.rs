@@ -70,10 +70,15 @@ impl Tool {
                 .unwrap_or(file)
                 .to_owned()
         };
+        let interpreter = interpreter_of(&real);
+        // `pip install --user` puts a script in ~/.local/bin, and its modules here.
+        let is_users = interpreter.is_some() && real.starts_with(home.join(".local/bin"));
+        let modules = is_users.then(|| home.join(".local/lib"));
         let files = [path.clone(), real.clone()].into_iter();
         Self {
-            shown: (files.chain(interpreter_of(&real)))
+            shown: (files.chain(interpreter))
                 .map(|it| installation(&it))
+                .chain(modules)
                 .collect(),
             stamp: format!("{} {}", path.display(), stamp(&real)),
             path,

@@ -276,12 +276,12 @@ fn what_changes_no_verdict_is_skipped_with_a_notice() {
         .write("submissions/accepted/a.out", b"\x7fELF")
         .write("submissions/accepted/sum.hs", "main = undefined")
         .write("submissions/acepted/sum.sh", SUM_IN_SHELL)
-        .write("input_validators/v.ctd", "EOF")
+        .write("input_validators/v.viva", "<x>;")
         .write("problem_statement/problem.tex", "");
     let ran = work.run(&["verify"]).exits(0);
     ran.says("submissions/accepted/a.out, submissions/accepted/sum.hs")
         .says("the folder acepted names no verdict (is it accepted?)")
-        .says("the validator input_validators/v.ctd is skipped")
+        .says("the validator input_validators/v.viva is skipped")
         .says("problem_statement")
         .says("the key `colour`");
     work.run(&["validate"]).exits(3).says("no validator");

@@ -23,6 +23,7 @@ mod hints;
 mod interactive;
 mod judging;
 mod kattis;
+mod kattis_programs;
 mod kattis_scores;
 mod languages;
 mod layouts;

@@ -166,14 +166,18 @@ pub(super) fn write_input_validators(
     for (number, validator) in (1..).zip(&problem.validators) {
         let bundle = (builder.gather(&validator.source))
             .map_err(|error| LoadError::at(&problem.path, error))?;
+        let stem = validator.name.split('.').next().unwrap_or_default();
+        let folder = format!("input_validators/{number}-{}", legal(stem));
+        if bundle.language == "checktestdata" {
+            draft.write(&format!("{folder}.ctd"), bundle.main_text())?;
+            continue;
+        }
         let Some(Commands { build, run }) = commands(&bundle, "source") else {
             let name = &validator.name;
             let notice = format!("{name} is left out: it is not in C, C++, Python or shell");
             draft.notices.push(notice);
             continue;
         };
-        let stem = validator.name.split('.').next().unwrap_or_default();
-        let folder = format!("input_validators/{number}-{}", legal(stem));
         let run = format!(
             "#!/bin/sh\nhere=$(dirname \"$0\")\n{run}{} \"$@\"\n\
              case $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac\n",

@@ -59,16 +59,17 @@ pub(super) fn add_input_validators(
             continue;
         };
         for path in programs_in(reading, &folder)? {
-            match ending(&path) {
-                "ctd" => reading.skip_validator(&path, "Checktestdata scripts are not run"),
-                "viva" => reading.skip_validator(&path, "VIVA scripts are not run"),
-                _ => reading.add_validator(Validator {
-                    name: file_name(&path),
-                    source: source(reading, config, &path),
-                    args: Vec::new(),
-                    protocol: Some(Protocol::Kattis),
-                }),
+            if ending(&path) == "viva" {
+                reading.skip_validator(&path, "VIVA scripts are not run");
+                continue;
             }
+            reading.add_validator(Validator {
+                name: file_name(&path),
+                source: source(reading, config, &path),
+                args: Vec::new(),
+                // A Checktestdata script accepts with 0.
+                protocol: (ending(&path) != "ctd").then_some(Protocol::Kattis),
+            });
         }
     }
     let problem = &mut reading.problem;
