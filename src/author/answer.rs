@@ -84,7 +84,7 @@ impl<'a> Workshop<'a> {
 
     /// Without `asks_others`, the reference's word is enough.
     pub(super) fn panel(&'a self, asks_others: bool) -> Result<Panel<'a>, Error> {
-        let reference: &Solution = self.problem.reference.as_ref().ok_or_else(|| {
+        let reference: &Solution = self.authoring.reference.as_ref().ok_or_else(|| {
             let advice = "put a correct solution in solutions/accepted/";
             let id: &str = &self.problem.id;
             Error::new(
@@ -106,7 +106,7 @@ impl<'a> Workshop<'a> {
                 && rules.interactor.is_none()
                 && matches!(rules.check, Check::Compare(_))
         };
-        let witnesses: Vec<&Solution> = (self.problem.solutions_to_try().into_iter())
+        let witnesses: Vec<&Solution> = (self.authoring.solutions.iter())
             .filter(|solution| asks_others && solution.is_accepted() && !is_beyond_doubt(solution))
             .collect();
         let built = super::parallel::map(

@@ -68,7 +68,7 @@ impl Workshop<'_> {
     fn stored_inputs(&self) -> Vec<(&PathBuf, Option<&Test>)> {
         let tests = self.problem.tests.iter();
         (tests.map(|test| (&test.input, Some(test))))
-            .chain(self.problem.unanswered.iter().map(|file| (file, None)))
+            .chain(self.diagnostics.unanswered.iter().map(|file| (file, None)))
             .collect()
     }
 

@@ -115,10 +115,14 @@ impl<'a> Workshop<'a> {
             (None, None) => {}
         }
         let is_other = |path: &Path| !matches!(solution, Source::Path(own) if own.path == path);
-        let accepted = problem.solutions.iter().filter(|one| one.is_accepted());
-        let mut trusted = problem.reference.iter().chain(accepted);
+        let accepted = self
+            .authoring
+            .solutions
+            .iter()
+            .filter(|one| one.is_accepted());
+        let mut trusted = self.authoring.reference.iter().chain(accepted);
         let other = trusted.find(|one| is_other(one.source.path.as_path()));
-        match other.or(problem.reference.as_ref()) {
+        match other.or(self.authoring.reference.as_ref()) {
             Some(one) => Ok(Some((one.name.clone(), problem.as_submission(&one.source)))),
             None => refuse(format!(
                 "{id} has no reference to say what is right; name a slow but sure solution with --against"

@@ -12,12 +12,12 @@ use tempfile::TempDir;
 use super::answer::Answerer;
 use super::lock::{Digests, LOCK_FILE, Lock, digest, has_digest};
 use super::recipes::{Change, Generated};
-use super::selection::Selection;
 use super::workshop::{cannot, read_input};
 use super::{Refusal, Slot, Workshop, parallel};
 use crate::files::write_atomically;
 use crate::judge::{Error, Fault};
-use crate::problem::{Recipe, is_searched};
+use crate::package::is_searched;
+use crate::problem::{Recipe, Selection};
 use crate::run::Reuse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,9 +55,15 @@ impl Workshop<'_> {
         let problem = self.problem;
         let lock = Lock::read(problem)?;
         self.check_recipes(&lock)?;
-        let names = (problem.recipes.iter().map(|recipe| &recipe.name)).chain(lock.0.keys());
-        let chosen = Selection::new("--only", only, "generated test", names)?;
-        let recipes = Vec::from_iter(problem.recipes.iter().filter(|it| chosen.has(&it.name)));
+        let names = (self.authoring.recipes.iter().map(|recipe| &recipe.name)).chain(lock.0.keys());
+        let chosen =
+            Selection::new("--only", only, "generated test", names).map_err(Error::from)?;
+        let recipes = Vec::from_iter(
+            self.authoring
+                .recipes
+                .iter()
+                .filter(|it| chosen.has(&it.name)),
+        );
 
         let stage = (mode == Mode::Write).then(|| self.stage()).transpose()?;
         let stage = stage.as_ref().map(TempDir::path);
@@ -101,7 +107,7 @@ impl Workshop<'_> {
 
     fn check_recipes(&self, lock: &Lock) -> Result<(), Error> {
         let problem = self.problem;
-        if problem.recipes.is_empty() && lock.0.is_empty() {
+        if self.authoring.recipes.is_empty() && lock.0.is_empty() {
             let example = r#""secret/large" = { overrides = "n = max" }"#;
             let message = format!(
                 "{} has no tests to generate; list them under [generate] in problem.toml, such as {example}",
@@ -111,7 +117,9 @@ impl Workshop<'_> {
         }
         self.check_takes_tests()?;
         let is_at_top = problem.tests_folder == problem.root && !problem.tests.is_empty();
-        if let Some(lost) = (problem.recipes.iter()).find(|it| !is_searched(&it.name, is_at_top)) {
+        if let Some(lost) =
+            (self.authoring.recipes.iter()).find(|it| !is_searched(&it.name, is_at_top))
+        {
             let message = format!(
                 "`{}` would not be found with the other tests; name it below another folder, such as secret/",
                 lost.name

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::judge::{Error, Fault};
+use crate::package::Prepared;
 use crate::problem::{Generator, Method, Problem};
 use crate::program::SourcePath;
 use crate::shape::{Overrides, Settings, Shape, Size};
@@ -48,7 +49,9 @@ impl<'a> Supply<'a> {
     /// Only the generators in `calls`, if there are any. Otherwise only the format if `overrides`
     /// narrows it, or else the problem's format and its generators.
     pub fn new(
-        problem: &'a Problem,
+        Prepared {
+            problem, authoring, ..
+        }: &'a Prepared,
         calls: &[String],
         overrides: Option<&str>,
     ) -> Result<Self, Error> {
@@ -69,9 +72,9 @@ impl<'a> Supply<'a> {
             supply.overrides = (shape.overrides(text))
                 .map_err(|error| refusal(format!("--overrides: {}", error.message)))?;
         } else if calls.is_empty() {
-            supply.generators = problem.generators.clone();
+            supply.generators = authoring.generators.clone();
             supply.extremes = shape.map(Shape::extremes).unwrap_or_default();
-            for recipe in &problem.recipes {
+            for recipe in &authoring.recipes {
                 if let Method::Described(overrides) = &recipe.method {
                     supply.extremes.push(overrides.clone());
                 }

@@ -13,7 +13,6 @@ mod lock;
 mod maker;
 mod recipes;
 mod seeding;
-mod selection;
 mod shrink;
 mod store;
 mod stress;

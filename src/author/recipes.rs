@@ -58,7 +58,7 @@ impl Workshop<'_> {
                     && has_digest(problem, &self.slot(&recipe.name).input, &locked.input)
             })
         };
-        let (mut doubtful, missing) = (problem.recipes.iter())
+        let (mut doubtful, missing) = (self.authoring.recipes.iter())
             .filter(|recipe| !is_as_locked(recipe))
             .partition::<Vec<_>, _>(|recipe| self.slot(&recipe.name).input.exists());
 
@@ -89,7 +89,7 @@ impl Workshop<'_> {
 
     pub(super) fn source_digests(&self) -> SourceDigests {
         let mut digests = BTreeMap::new();
-        for generator in self.problem.recipes.iter().filter_map(Recipe::generator) {
+        for generator in self.authoring.recipes.iter().filter_map(Recipe::generator) {
             let source = &generator.source;
             (digests.entry(source.path.clone()))
                 .or_insert_with(|| Some(self.judge.builder.gather(source).ok()?.digest()));
@@ -112,7 +112,11 @@ impl Workshop<'_> {
             size: Size::Full,
             overrides,
         };
-        let shape = (self.problem.shape_of(name)).expect("such a recipe loads only with a format");
+        let shape = self
+            .problem
+            .shape()
+            .expect("such a recipe loads only with a format");
+        let shape = self.authoring.shape_of(shape, name);
         (shape.generate(&settings))
             .map_err(|error| Error::new(Fault::Input, format_args!("{name}: {error}")))
     }
@@ -127,7 +131,7 @@ impl Workshop<'_> {
 
     /// The tests whose recipe is gone. One whose input has been edited is the author's own.
     pub(super) fn obsolete<'l>(&self, lock: &'l Lock) -> impl Iterator<Item = &'l String> {
-        let listed = BTreeSet::from_iter(self.problem.recipes.iter().map(|recipe| &recipe.name));
+        let listed = BTreeSet::from_iter(self.authoring.recipes.iter().map(|recipe| &recipe.name));
         (lock.0.iter())
             .filter(move |(name, _)| !listed.contains(name))
             .filter(|(name, locked)| {

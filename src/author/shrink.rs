@@ -59,7 +59,7 @@ impl Match<'_> {
             ending: Ending::Finished,
         };
         let problem = self.workshop.problem;
-        if problem.shape().is_none() && problem.validators.is_empty() {
+        if problem.shape().is_none() && self.workshop.authoring.validators.is_empty() {
             shrunk.ending = Ending::Unvouched;
             return shrunk;
         }

@@ -8,6 +8,7 @@ use super::workshop::{cannot, read_input};
 use super::{Counterexample, Ending, Match, Refusal, Shrunk, Workshop};
 use crate::files::{ending, write_new};
 use crate::judge::{Error, Fault};
+use crate::package::{Options, Purpose};
 use crate::problem::{Problem, Test};
 use crate::run::Reuse;
 
@@ -83,7 +84,7 @@ impl Workshop<'_> {
     pub fn free_slot(&self, name: &str, input: Option<&[u8]>) -> Result<Slot, Error> {
         self.check_takes_tests()?;
         let problem: &Problem = self.problem;
-        if (problem.recipes.iter()).any(|recipe| recipe.name.eq_ignore_ascii_case(name)) {
+        if (self.authoring.recipes.iter()).any(|recipe| recipe.name.eq_ignore_ascii_case(name)) {
             return refuse(format!(
                 "`{name}` is a test that `grader gen` writes; choose another name"
             ));
@@ -192,7 +193,8 @@ impl Workshop<'_> {
     }
 
     fn check_found(&self, slot: &Slot) -> Result<(), Error> {
-        let tests = self.judge.open_untimed(&self.problem.path)?.tests;
+        let options = Options::of(Purpose::Inspecting);
+        let tests = self.judge.open(&self.problem.path, &options)?.problem.tests;
         let is_namesake =
             |test: &&Test| test.name.eq_ignore_ascii_case(&slot.name) && test.input != slot.input;
         if let Some(test) = tests.iter().find(is_namesake) {
@@ -222,7 +224,7 @@ impl Match<'_> {
         } = &shrunk.best;
         // Its new group may have tighter bounds than the test that it came from.
         let settings = self.workshop.settings_for(&slot.name);
-        let has_bounds: bool = !self.workshop.problem.group_bounds.is_empty();
+        let has_bounds: bool = !self.workshop.authoring.group_bounds.is_empty();
         if (has_bounds || settings != self.settings || matches!(shrunk.ending, Ending::Failed(_)))
             && let Err(objection) = self
                 .workshop

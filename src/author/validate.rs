@@ -5,7 +5,7 @@ use std::fmt;
 use super::Workshop;
 use super::workshop::{last_words, mishap, unbuilt};
 use crate::judge::{Cause, Error, Fault, cause_of};
-use crate::problem::{Limits, Problem, Protocol, TestSettings, Validator};
+use crate::problem::{Authoring, Limits, Problem, Protocol, TestSettings, Validator};
 use crate::program::{BuildError, Program};
 use crate::run::{Data, Executor, Reuse, RunCache, RunSpec, start_of};
 use crate::sandbox::{Ending, SandboxError};
@@ -33,6 +33,7 @@ pub(crate) enum Objection {
 /// A problem's validator programs, built.
 pub(super) struct Validators<'a> {
     problem: &'a Problem,
+    authoring: &'a Authoring,
     runs: &'a RunCache,
     programs: Vec<(&'a Validator, Program)>,
     /// Why each of the others could not be built on this machine.
@@ -56,11 +57,12 @@ impl<'a> Workshop<'a> {
     pub(super) fn validators_at_hand(&self) -> Result<Validators<'a>, Error> {
         let mut validators = Validators {
             problem: self.problem,
+            authoring: self.authoring,
             runs: &self.judge.runs,
             programs: Vec::new(),
             missing: Vec::new(),
         };
-        for validator in &self.problem.validators {
+        for validator in &self.authoring.validators {
             let title: String = format!("the validator {}", validator.name);
             match self.try_build(&validator.source.clone().into()) {
                 Ok(program) => validators.programs.push((validator, program)),
@@ -110,9 +112,12 @@ impl Inspector<'_> {
         input: &[u8],
         settings: &TestSettings,
     ) -> Result<Result<Coverage, Objection>, Error> {
-        let problem: &Problem = self.validators.problem;
+        let Validators {
+            problem, authoring, ..
+        } = self.validators;
         Ok(self.check(input, settings)?.and_then(|coverage| {
-            let breach: Option<Invalid> = problem.breach_of_bounds(name, input);
+            let breach =
+                (problem.shape()).and_then(|shape| authoring.breach_of_bounds(shape, name, input));
             breach.map_or(Ok(coverage), |invalid| Err(Objection::at(invalid, input)))
         }))
     }

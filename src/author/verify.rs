@@ -1,9 +1,9 @@
 //! Checks that a problem is sound: its solutions get their verdicts, and its tests are in order.
 
-use super::selection::Selection;
 use super::{Audit, Generated, TimeAdvice, Workshop};
 use crate::judge::{Error, Extent, Fault, Finding, Tried, review};
-use crate::problem::{Problem, Solution};
+use crate::package::Prepared;
+use crate::problem::{Problem, Selection, Solution};
 
 /// How much of a problem to verify.
 pub(crate) struct Scope<'a> {
@@ -25,8 +25,9 @@ pub(crate) struct Verification<'a> {
 
 impl<'a> Scope<'a> {
     /// The solutions that the patterns choose by name, or all.
-    pub fn new(problem: &'a Problem, patterns: &[String]) -> Result<Self, Error> {
-        let mut solutions = problem.solutions_to_try();
+    pub fn new(prepared: &'a Prepared, patterns: &[String]) -> Result<Self, Error> {
+        let problem = &prepared.problem;
+        let mut solutions = Vec::from_iter(&prepared.authoring.solutions);
         let names = solutions.iter().map(|solution| &solution.name);
         let name_of = |pattern: &String| {
             let real = std::fs::canonicalize(pattern).ok();
@@ -81,10 +82,10 @@ impl Workshop<'_> {
         if let Some(stale) = stale.as_mut().ok().filter(|_| !scope.has_all_tests) {
             (stale.tests).retain(|(name, _)| problem.tests.iter().any(|test| test.name == *name));
         }
-        let is_whole = scope.has_all_tests && tried.len() == problem.solutions_to_try().len();
+        let is_whole = scope.has_all_tests && tried.len() == self.authoring.solutions.len();
         let time_advice = is_whole.then(|| self.time_advice(&tried)).transpose()?;
         Ok(Verification {
-            findings: review(problem, &tried),
+            findings: review(problem, self.authoring, self.diagnostics, &tried),
             time_advice: time_advice.flatten(),
             has_all_tests: scope.has_all_tests,
             tried,

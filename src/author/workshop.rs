@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 use crate::files::{MIB, read_clean, read_limited};
 use crate::judge::{BuiltTask, Error, Fault, Judge};
 pub(super) use crate::judge::{last_words, mishap, unbuilt};
-use crate::problem::{Problem, Test, TestSettings};
+use crate::package::{Diagnostics, Prepared};
+use crate::problem::{Authoring, Problem, Test, TestSettings};
 use crate::program::{BuildError, Program, Source};
 use crate::sandbox::SandboxError;
 
@@ -19,16 +20,25 @@ static USUAL_SETTINGS: LazyLock<TestSettings> = LazyLock::new(TestSettings::defa
 pub(crate) struct Workshop<'a> {
     pub judge: &'a Judge,
     pub problem: &'a Problem,
+    pub authoring: &'a Authoring,
+    pub diagnostics: &'a Diagnostics,
     pub task: BuiltTask<'a>,
     pub jobs: usize,
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(judge: &'a Judge, problem: &'a Problem, jobs: usize) -> Self {
+    pub fn new(judge: &'a Judge, prepared: &'a Prepared, jobs: usize) -> Self {
+        let Prepared {
+            problem,
+            authoring,
+            diagnostics,
+        } = prepared;
         Self {
             task: BuiltTask::new(problem),
             judge,
             problem,
+            authoring,
+            diagnostics,
             jobs,
         }
     }

@@ -298,9 +298,8 @@ fn programs_of(problem: &Problem) -> impl Iterator<Item = &Path> {
         Source::Path(source) => Some(source),
         _ => None,
     });
-    (problem.solutions.iter().map(|one| &one.source))
-        .chain(problem.validators.iter().map(|one| &one.source))
-        .chain(problem.generators.iter().map(|one| &one.source))
+    (problem.solution_sources.iter())
+        .chain(&problem.tool_sources)
         .chain(judges)
         .map(|source| source.path.as_path())
 }

@@ -12,6 +12,7 @@ use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
 use super::rule_args::RuleArgs;
 use crate::author::{Workshop, read_input};
+use crate::package::Purpose;
 use crate::problem::test_name;
 use crate::report::style::{GOOD, paint};
 use crate::report::text::escape;
@@ -59,15 +60,16 @@ pub(super) fn run(args: &AddArgs) -> Outcome {
         }
     };
     let judge = args.machine.judge()?;
-    let problem = args.rules.draft(&judge, &args.problem)?;
-    (problem.skipped_validators.iter()).for_each(|notice| console::warn(notice));
-    let input = read_input(&problem, file)?;
+    let prepared = judge.open(&args.problem, &args.rules.options(Purpose::Authoring)?)?;
+    let problem = &prepared.problem;
+    (prepared.diagnostics.skipped_validators.iter()).for_each(|notice| console::warn(notice));
+    let input = read_input(problem, file)?;
     if input.is_empty() && args.file.is_none() {
         return Err(Failure::usage(
             "standard input is empty; pipe the input in, or name its file",
         ));
     }
-    let workshop = Workshop::new(&judge, &problem, args.machine.jobs());
+    let workshop = Workshop::new(&judge, &prepared, args.machine.jobs());
     let (slot, warnings) = (workshop.add(&args.name, &subject, input))
         .map_err(|refusal| refused(refusal, Exit::Rejected, "Nothing was written."))?;
     warnings.iter().for_each(|warning| console::warn(warning));

@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::compare::{Comparison, Mode, check_tolerance};
+use crate::compare::{ComparisonChanges, Mode, check_tolerance};
 
 #[derive(Args, Clone, Debug, Default, PartialEq)]
 pub(super) struct CompareArgs {
@@ -29,14 +29,14 @@ pub(super) struct CompareArgs {
 }
 
 impl CompareArgs {
-    /// Overrides the settings that were given, and leaves the others.
-    pub fn apply(&self, comparison: &mut Comparison) {
-        comparison.mode = self.compare.unwrap_or(comparison.mode);
-        comparison.ignore_case |= self.ignore_case;
-        comparison.absolute_tolerance =
-            (self.absolute_tolerance.or(self.tolerance)).or(comparison.absolute_tolerance);
-        comparison.relative_tolerance =
-            (self.relative_tolerance.or(self.tolerance)).or(comparison.relative_tolerance);
+    /// `None` if no option was given.
+    pub fn changes(&self) -> Option<ComparisonChanges> {
+        (*self != Self::default()).then_some(ComparisonChanges {
+            mode: self.compare,
+            ignore_case: self.ignore_case,
+            absolute_tolerance: self.absolute_tolerance.or(self.tolerance),
+            relative_tolerance: self.relative_tolerance.or(self.tolerance),
+        })
     }
 
     /// The options as they would be typed.
@@ -55,10 +55,6 @@ impl CompareArgs {
         (mode.into_iter().chain(tolerances).flatten())
             .chain(self.ignore_case.then(|| "--ignore-case".to_owned()))
             .collect()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
     }
 }
 

@@ -59,7 +59,10 @@ pub(super) fn run(args: &DiffArgs) -> Outcome {
         ));
     }
     let mut comparison = Comparison::default();
-    args.comparing.apply(&mut comparison);
+    args.comparing
+        .changes()
+        .unwrap_or_default()
+        .apply(&mut comparison);
     for warning in comparison.warnings() {
         console::warn(&warning);
     }

@@ -12,7 +12,7 @@ use super::progress::Progress;
 use crate::author::Workshop;
 use crate::judge::{Extent, Judge, Judgement};
 use crate::package::export::{self, Destination, Exported, Plan, Standing};
-use crate::problem::{Problem, Solution};
+use crate::package::{Options, Prepared, Purpose};
 use crate::report::inputs;
 use crate::report::style::{GOOD, paint};
 use crate::report::text::{count, escape};
@@ -52,14 +52,21 @@ pub(super) struct ExportArgs {
 pub(super) fn run(args: &ExportArgs) -> Outcome {
     let destination = Destination::new(&args.destination).map_err(Failure::usage)?;
     let judge = args.machine.judge()?;
-    let problem = judge.open_untimed(&args.problem)?;
-    let generated = Workshop::new(&judge, &problem, args.machine.jobs()).stale_tests()?;
+    let prepared = judge.open(&args.problem, &Options::of(Purpose::Inspecting))?;
+    let Prepared {
+        problem,
+        authoring,
+        diagnostics,
+    } = &prepared;
+    let generated = Workshop::new(&judge, &prepared, args.machine.jobs()).stale_tests()?;
     if let Some(reason) = inputs::stale(&generated) {
         return Err(Failure::usage(reason));
     }
-    problem.check_complete().map_err(Failure::usage)?;
-    let plan = Plan::new(&problem, &judge.builder).map_err(Failure::usage)?;
-    let standings = standings(&judge, &problem, &plan)?;
+    diagnostics
+        .check_complete(problem)
+        .map_err(Failure::usage)?;
+    let plan = Plan::new(problem, authoring, &judge.builder).map_err(Failure::usage)?;
+    let standings = standings(&judge, &prepared, &plan)?;
     let Exported {
         submissions,
         notices,
@@ -67,7 +74,8 @@ pub(super) fn run(args: &ExportArgs) -> Outcome {
         Format::Kattis => export::to_kattis(&plan, &standings, &destination),
     }
     .map_err(Failure::usage)?;
-    let all = problem.notices.iter().chain(&problem.skipped_validators);
+    let warnings = prepared.warnings();
+    let all = warnings.iter().chain(&diagnostics.skipped_validators);
     (all.chain(&generated.warnings).chain(&notices)).for_each(|notice| console::warn(notice));
     console::print(&format!(
         "{}  {}, with {} and {}\n",
@@ -81,10 +89,12 @@ pub(super) fn run(args: &ExportArgs) -> Outcome {
 
 fn standings(
     judge: &Judge,
-    problem: &Problem,
+    Prepared {
+        problem, authoring, ..
+    }: &Prepared,
     plan: &Plan<'_>,
 ) -> Result<BTreeMap<String, Standing>, Failure> {
-    let mut unclear: Vec<&Solution> = problem.solutions.iter().collect();
+    let mut unclear = Vec::from_iter(&authoring.solutions);
     unclear.retain(|solution| export::needs_judging(plan, solution));
     let progress = Progress::new(unclear.len() * problem.tests.len(), "runs");
     let judgements = judge.judge_own(

@@ -11,6 +11,7 @@ use super::judge_args::JudgeArgs;
 use super::progress::Progress;
 use super::rule_args::RuleArgs;
 use crate::author::{Change, Generated, Mode, Workshop};
+use crate::package::Purpose;
 use crate::report::inputs::{GenerationDocument, generated};
 
 const EXAMPLES: &str = "\
@@ -49,10 +50,11 @@ pub(super) struct GenArgs {
 
 pub(super) fn run(args: &GenArgs) -> Outcome {
     let judge = args.machine.judge()?;
-    let problem = args.rules.draft(&judge, &args.problem)?;
+    let prepared = judge.open(&args.problem, &args.rules.options(Purpose::Authoring)?)?;
+    let problem = &prepared.problem;
     let mode = if args.check { Mode::Check } else { Mode::Write };
     let done = generate(
-        &Workshop::new(&judge, &problem, args.machine.jobs()),
+        &Workshop::new(&judge, &prepared, args.machine.jobs()),
         mode,
         &args.only,
     )?;
@@ -74,7 +76,7 @@ pub(super) fn generate(
     mode: Mode,
     only: &[String],
 ) -> Result<Generated, Failure> {
-    let progress = Progress::new(workshop.problem.recipes.len(), "tests");
+    let progress = Progress::new(workshop.authoring.recipes.len(), "tests");
     progress.doing("generating");
     let done = workshop.generate(mode, only, || progress.advance(1));
     drop(progress);

@@ -13,11 +13,11 @@ use super::judge_args::JudgeArgs;
 use super::min_score::MinScoreArgs;
 use super::progress::Progress;
 use super::queued::Queue;
-use super::rule_args::{OnlyArgs, RuleArgs};
+use super::rule_args::{OnlyArgs, RuleArgs, warn_of};
 use super::{cache, console, gradebook};
 use crate::batch::{Class, Conditions, JOURNAL, Shard, Store, Task, Work};
 use crate::judge::{BuiltTask, Event, Extent, Judge, Submission};
-use crate::package::problems_below;
+use crate::package::{Options, Purpose, problems_apart_from};
 use crate::problem::Problem;
 use crate::program::Source;
 use crate::report::records::record;
@@ -200,9 +200,19 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
 
 fn load_problems(args: &GradeArgs, judge: &Judge) -> Result<Vec<Problem>, Failure> {
     let mut problems: Vec<Problem> = Vec::new();
-    for path in args.problem.iter().flat_map(|path| problems_below(path)) {
-        let mut problem: Problem = args.rules.load(judge, &path)?;
-        args.only.apply(&mut problem)?;
+    let options = Options {
+        only: args.only.only.clone(),
+        submissions: Some(args.submissions.clone()),
+        ..args.rules.options(Purpose::Judging)?
+    };
+    for path in args
+        .problem
+        .iter()
+        .flat_map(|path| problems_apart_from(path, &args.submissions))
+    {
+        let prepared = judge.open(&path, &options)?;
+        warn_of(&prepared);
+        let problem = prepared.problem;
         match problems.iter().find(|other| other.id == problem.id) {
             None => problems.push(problem),
             Some(other) if other.root == problem.root => {}

@@ -9,7 +9,7 @@ use super::judge_args::JudgeArgs;
 use super::{again, console, generate};
 use crate::author::{Generated, Mode, Workshop, write_template};
 use crate::judge::Judge;
-use crate::problem::Problem;
+use crate::package::{Options, Purpose};
 use crate::report::style::{GOOD, paint};
 use crate::report::text::escape;
 
@@ -58,9 +58,9 @@ pub(super) fn run(args: &NewArgs) -> Outcome {
 
 fn generate_tests(args: &NewArgs) -> Result<Generated, Failure> {
     let judge: Judge = args.machine.judge()?;
-    let problem: Problem = judge.open(&args.folder)?;
+    let prepared = judge.open(&args.folder, &Options::of(Purpose::Authoring))?;
     generate::generate(
-        &Workshop::new(&judge, &problem, args.machine.jobs()),
+        &Workshop::new(&judge, &prepared, args.machine.jobs()),
         Mode::Write,
         &[],
     )

@@ -8,17 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::compare_args::CompareArgs;
 use super::console;
 use super::exit::Failure;
-use super::solution_args::SolutionArgs;
-use crate::compare::Comparison;
-use crate::files::{KIB, MIB, Size, Time, nearest};
-use crate::judge::Judge;
-use crate::problem::{
-    Check, Diagnostic, JudgeProgram, LimitChanges, Limits, Pattern, Problem, Protocol,
-};
+use crate::files::{KIB, MIB, Size, Time};
+use crate::package::{Options, Prepared, Purpose};
+use crate::problem::{JudgeProgram, LimitChanges, Limits, Protocol};
 use crate::program::SourcePath;
-
-/// From here on, a limit in seconds was more likely meant in milliseconds.
-const SUSPECT_SECONDS: u64 = 250;
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "In place of the problem's rules")]
@@ -68,89 +61,19 @@ fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
 }
 
 impl RuleArgs {
-    /// Opens a problem, without applying the options yet.
-    pub fn open(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
-        let mut problem = judge.open_untimed(path)?;
-        if self.time_limit.is_none() {
-            judge.infer_time_limit(&mut problem)?;
-        }
-        Ok(problem)
-    }
-
-    /// Opens a problem that may have no tests yet.
-    pub fn draft(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
-        let mut problem = self.open(judge, path)?;
-        self.apply(&mut problem)?;
-        Ok(problem)
-    }
-
-    /// Opens a problem that submissions can be judged on, and says what looks mistaken in it.
-    pub fn load(&self, judge: &Judge, path: &Path) -> Result<Problem, Failure> {
-        let problem = self.draft(judge, path)?;
-        problem.check_complete().map_err(Failure::usage)?;
-        warn_of(&problem);
-        Ok(problem)
-    }
-
-    /// Leaves a doubt about a checker open, since it matters only once an output is rejected.
-    pub fn for_solution(&self, judge: &Judge, args: &SolutionArgs) -> Result<Problem, Failure> {
-        let mut problem = self.open(judge, args.problem())?;
-        let solution = args.solution.as_ref().and_then(|it| it.canonicalize().ok());
-        let compares = problem.rules.interactor.is_none();
-        problem.diagnostics.retain(|doubt| match doubt {
-            Diagnostic::UnnamedChecker(file) | Diagnostic::UnnamedInteractor(file) => !solution
-                .as_ref()
-                .is_some_and(|it| it.starts_with(file) || *file == it.with_extension("")),
-            _ => true,
-        });
-        let open = |it: &mut Diagnostic| compares && matches!(it, Diagnostic::UnnamedChecker(_));
-        let mut open = Vec::from_iter(problem.diagnostics.extract_if(.., open));
-        open.retain(|_| self.checker.is_none() && self.comparing.is_empty());
-        self.apply(&mut problem)?;
-        problem.check_complete().map_err(Failure::usage)?;
-        problem.diagnostics.extend(open);
-        Ok(problem)
-    }
-
-    pub fn apply(&self, problem: &mut Problem) -> Result<(), Failure> {
-        problem.rules.change_limits(LimitChanges {
-            time: self.time_limit.map(|Time(time)| time),
-            wall: self.wall_limit.map(|Time(time)| time),
-            memory: self.memory_limit.map(|Size(bytes)| bytes),
-            output: self.output_limit.map(|Size(bytes)| bytes),
-        });
-        let seconds: u64 = problem.rules.limits.time.as_secs();
-        if seconds >= SUSPECT_SECONDS {
-            problem.notices.push(format!(
-                "the time limit is {seconds} seconds; for milliseconds, write \"{seconds}ms\""
-            ));
-        }
-        if problem.rules.interactor.is_some()
-            && (self.checker.is_some() || !self.comparing.is_empty())
-        {
-            return Err(Failure::usage(format!(
-                "{} is interactive, so its interactor judges the output; leave out --checker and the options that compare",
-                problem.id
-            )));
-        }
-        if let Some(path) = &self.checker {
-            problem.rules.check = Check::Programs(vec![self.checker_at(path)?]);
-            problem.rules.further_passes = 0;
-            problem
-                .tests
-                .iter_mut()
-                .filter_map(|test| test.settings.as_mut())
-                .for_each(|settings| settings.checker_args.clear());
-        } else if !self.comparing.is_empty() {
-            self.change_comparison(problem);
-        }
-        let compares = !self.comparing.is_empty();
-        problem.diagnostics.retain(|doubt| match doubt {
-            Diagnostic::UnnamedChecker(_) => !compares && self.checker.is_none(),
-            Diagnostic::UnnamedInteractor(_) => !compares,
-            _ => true,
-        });
-        problem.check_settled().map_err(Failure::usage)
+    pub fn options(&self, purpose: Purpose) -> Result<Options, Failure> {
+        let checker = self.checker.as_deref().map(|path| self.checker_at(path));
+        Ok(Options {
+            limits: LimitChanges {
+                time: self.time_limit.map(|Time(time)| time),
+                wall: self.wall_limit.map(|Time(time)| time),
+                memory: self.memory_limit.map(|Size(bytes)| bytes),
+                output: self.output_limit.map(|Size(bytes)| bytes),
+            },
+            checker: checker.transpose()?,
+            comparison: self.comparing.changes(),
+            ..Options::of(purpose)
+        })
     }
 
     fn checker_at(&self, path: &Path) -> Result<JudgeProgram, Failure> {
@@ -168,28 +91,6 @@ impl RuleArgs {
             limits: Limits::OF_JUDGE_PROGRAMS,
             full_points: None,
         })
-    }
-
-    fn change_comparison(&self, problem: &mut Problem) {
-        let mut comparison: Comparison = match &problem.rules.check {
-            Check::Compare(own) => own.clone(),
-            Check::Programs(_) => {
-                problem.notices.push(
-                    "the problem's checker is not used, since an option says how to compare".into(),
-                );
-                Comparison::default()
-            }
-        };
-        let earlier: Vec<String> = comparison.warnings();
-        problem.notices.retain(|notice| !earlier.contains(notice));
-        self.comparing.apply(&mut comparison);
-        problem.notices.extend(comparison.warnings());
-        problem.rules.check = Check::Compare(comparison);
-        let own = problem
-            .tests
-            .iter_mut()
-            .filter_map(|test| test.settings.as_mut()?.comparison.as_mut());
-        own.for_each(|comparison| self.comparing.apply(comparison));
     }
 
     /// The options as they would be typed.
@@ -223,67 +124,12 @@ impl RuleArgs {
     }
 }
 
-pub(super) fn warn_of(problem: &Problem) {
-    let described = problem.diagnostics.iter().map(|it| problem.describe(it));
-    (described.chain(problem.notices.iter().cloned())).for_each(|notice| console::warn(&notice));
+pub(super) fn warn_of(prepared: &Prepared) {
+    prepared.warnings().iter().for_each(|it| console::warn(it));
 }
 
 impl OnlyArgs {
     pub fn is_empty(&self) -> bool {
         self.only.is_empty()
     }
-
-    /// A pattern that matches nothing is an error, so that a slip is never a pass.
-    pub fn apply(&self, problem: &mut Problem) -> Result<(), Failure> {
-        let mut patterns: Vec<Pattern> = Vec::new();
-        for text in &self.only {
-            let names = || problem.tests.iter().map(|test| test.name.as_str());
-            let matching = |text: &str| {
-                Pattern::new(text)
-                    .map(|pattern| names().any(|name| pattern.matches(name)).then_some(pattern))
-            };
-            // A test's own name may hold signs that make it no glob.
-            let literal: Option<Pattern> = (names().find(|name| name == text))
-                .or_else(|| test_stored_at(Path::new(text), problem))
-                .map(|name| Pattern::Name(name.to_owned()));
-            let found: Option<Pattern> = match literal {
-                Some(pattern) => Some(pattern),
-                None => {
-                    matching(text).map_err(|reason| Failure::usage(format!("--only: {reason}")))?
-                }
-            };
-            patterns.push(found.ok_or_else(|| {
-                let stem: &str = text.strip_suffix(".in").unwrap_or(text);
-                let related = names()
-                    .find(|name| name.ends_with(stem) || stem.ends_with(name))
-                    .or_else(|| nearest(text, names()));
-                let advice: String = match related {
-                    Some(name) => format!("did you mean `{name}`?"),
-                    None => format!(
-                        "its tests have names such as `{}`",
-                        names().next().unwrap_or_default()
-                    ),
-                };
-                Failure::usage(format!(
-                    "--only `{text}` matches no test of {}; {advice}",
-                    problem.id
-                ))
-            })?);
-        }
-        problem.keep_tests(|test| {
-            patterns.is_empty() || patterns.iter().any(|pattern| pattern.matches(&test.name))
-        });
-        Ok(())
-    }
-}
-
-/// The name of the test whose input or answer is this file.
-fn test_stored_at<'a>(path: &Path, problem: &'a Problem) -> Option<&'a str> {
-    let real: PathBuf = path.canonicalize().ok().filter(|real| real.is_file())?;
-    let is_it = |file: &PathBuf| {
-        file.file_name() == path.file_name() && file.canonicalize().is_ok_and(|file| file == real)
-    };
-    let mut tests = problem.tests.iter();
-    let test = tests.find(|test| is_it(&test.input) || test.answer.iter().any(is_it))?;
-    Some(&test.name)
 }

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::console;
 use super::exit::{Exit, Outcome};
-use crate::problem::schema;
+use crate::package::schema;
 
 const EXAMPLES: &str = "\
 Example:

@@ -47,7 +47,7 @@ impl ShrinkArgs {
         workshop: &Workshop<'_>,
         solution: &SolutionArgs,
     ) -> Result<Candidate<'_>, Failure> {
-        (workshop.problem.skipped_validators.iter()).for_each(|notice| console::warn(notice));
+        (workshop.diagnostics.skipped_validators.iter()).for_each(|notice| console::warn(notice));
         Ok(Candidate {
             source: solution.source(workshop.judge, workshop.problem)?,
             debug: solution.debug,

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::exit::Failure;
+use super::rule_args::RuleArgs;
 use crate::judge::Judge;
-use crate::package::{is_problem, problem_around};
+use crate::package::{Options, Purpose, is_problem, problem_around};
 use crate::problem::Problem;
 use crate::program::{Source, SourcePath};
 
@@ -53,6 +54,13 @@ impl SolutionArgs {
         self.problem.as_deref().or_else(around).unwrap_or(here)
     }
 
+    pub fn options(&self, rules: &RuleArgs, purpose: Purpose) -> Result<Options, Failure> {
+        Ok(Options {
+            submissions: self.solution.clone(),
+            ..rules.options(purpose)?
+        })
+    }
+
     pub fn name(&self) -> String {
         let path: Option<String> = self
             .solution
@@ -97,12 +105,9 @@ impl SolutionArgs {
             .map_err(Failure::usage)?;
         // One of the problem's own solutions is built as `verify` builds it.
         let real: Option<PathBuf> = path.canonicalize().ok();
-        let own = problem
-            .solutions
-            .iter()
-            .find(|own| real.is_some() && own.source.path.canonicalize().ok() == real);
-        let mut source: SourcePath =
-            own.map_or_else(|| SourcePath::new(path), |own| own.source.clone());
+        let mut sources = problem.solution_sources.iter();
+        let own = sources.find(|own| real.is_some() && own.path.canonicalize().ok() == real);
+        let mut source = own.cloned().unwrap_or_else(|| SourcePath::new(path));
         source.language = language
             .map(|language| language.id.clone())
             .or(source.language);

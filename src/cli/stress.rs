@@ -14,6 +14,7 @@ use super::shrinking::ShrinkArgs;
 use super::solution_args::SolutionArgs;
 use super::{again, cache, console};
 use crate::author::{Stress, Supply, Workshop};
+use crate::package::Purpose;
 use crate::report::stress::{self, StressDocument};
 use crate::report::text::count;
 use crate::report::verdicts::not_run;
@@ -69,14 +70,18 @@ pub(super) struct StressArgs {
 
 pub(super) fn run(args: &StressArgs) -> Outcome {
     let judge = args.machine.judge()?;
-    let problem = args.rules.draft(&judge, args.solution.problem())?;
-    warn_of(&problem);
+    let prepared = judge.open(
+        args.solution.problem(),
+        &args.solution.options(&args.rules, Purpose::Authoring)?,
+    )?;
+    let problem = &prepared.problem;
+    warn_of(&prepared);
     let plan = Stress {
-        supply: Supply::new(&problem, &args.generator, args.overrides.as_deref())?,
+        supply: Supply::new(&prepared, &args.generator, args.overrides.as_deref())?,
         seed: (args.seed).unwrap_or_else(|| RandomState::new().hash_one(()) % SEEDS),
         rounds: args.rounds.get(),
     };
-    let workshop = Workshop::new(&judge, &problem, args.machine.jobs());
+    let workshop = Workshop::new(&judge, &prepared, args.machine.jobs());
     let slot = args.shrinking.slot(&workshop)?;
     let candidate = args.shrinking.candidate(&workshop, &args.solution)?;
     let (width, name) = (console::width(), args.solution.name());

@@ -20,6 +20,7 @@ use super::{again, cache, console};
 use crate::author::{Reduced, Reproduction, Slot, Workshop};
 use crate::files::ending;
 use crate::judge::{BuiltTask, Extent, Judge, Judgement, Submission, TestResult};
+use crate::package::{Options, Prepared, Purpose};
 use crate::problem::{Problem, Verdict};
 use crate::program::Source;
 use crate::report::grid;
@@ -107,7 +108,7 @@ pub(super) fn run(args: &TestArgs) -> Outcome {
         let watched = Watched {
             judge: &judge,
             problem_path: args.solution.problem(),
-            load: &|| chosen_tests(args, args.rules.for_solution(&judge, &args.solution)?),
+            load: &|| Ok(open(args, &judge)?.problem),
             solution: &args.solution,
         };
         return watched.repeat(|| judge_once(args, &judge));
@@ -147,19 +148,23 @@ fn misplaced(args: &TestArgs) -> Option<String> {
     ))
 }
 
-fn chosen_tests(args: &TestArgs, mut problem: Problem) -> Result<Problem, Failure> {
-    args.only.apply(&mut problem)?;
-    Ok(problem)
+fn open(args: &TestArgs, judge: &Judge) -> Result<Prepared, Failure> {
+    let options = Options {
+        only: args.only.only.clone(),
+        ..args.solution.options(&args.rules, Purpose::Trying)?
+    };
+    Ok(judge.open(args.solution.problem(), &options)?)
 }
 
 fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
-    let problem = chosen_tests(args, args.rules.for_solution(judge, &args.solution)?)?;
-    warn_of(&problem);
-    let workshop = (args.shrink).then(|| Workshop::new(judge, &problem, args.machine.jobs()));
+    let prepared = open(args, judge)?;
+    let problem = &prepared.problem;
+    warn_of(&prepared);
+    let workshop = (args.shrink).then(|| Workshop::new(judge, &prepared, args.machine.jobs()));
     let slot: Option<Slot> =
         (workshop.as_ref()).map_or(Ok(None), |own| args.shrinking.slot(own))?;
-    let source: Source = args.solution.source(judge, &problem)?;
-    let judgement: Judgement = judge_aloud(args, judge, &problem, source.clone())?;
+    let source: Source = args.solution.source(judge, problem)?;
+    let judgement: Judgement = judge_aloud(args, judge, problem, source.clone())?;
     if !args.json {
         let words: Vec<String> = [
             args.solution.words(),
@@ -170,7 +175,7 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
         let again = |test: &TestResult| Some(again::command(&problem.path, &words, &test.name));
         let attempt = Attempt {
             judge,
-            problem: &problem,
+            problem,
             source: &source,
             judgement: &judgement,
             is_debug: args.solution.debug,
@@ -200,7 +205,10 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
     }
     cache::precompile_later(judge);
     if let Verdict::WrongAnswer | Verdict::PresentationError = judgement.verdict() {
-        problem.check_settled().map_err(Failure::usage)?;
+        prepared
+            .diagnostics
+            .check_settled(problem)
+            .map_err(Failure::usage)?;
     }
     Ok(match judgement.verdict() {
         _ if interrupt::requested() => Exit::Interrupted,

@@ -9,6 +9,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
 use crate::author::Workshop;
+use crate::package::{Options, Prepared, Purpose};
 use crate::report::inputs::{ValidationDocument, validated};
 
 const EXAMPLES: &str = "\
@@ -46,17 +47,22 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         .then(stdin_file))
     .transpose()?;
     let judge = args.machine.judge()?;
-    let problem = judge.open_untimed(&args.problem)?;
-    problem
-        .notices
+    let prepared = judge.open(&args.problem, &Options::of(Purpose::Inspecting))?;
+    let Prepared {
+        problem,
+        authoring,
+        diagnostics,
+    } = &prepared;
+    prepared
+        .warnings()
         .iter()
-        .chain(&problem.skipped_validators)
+        .chain(&diagnostics.skipped_validators)
         .for_each(|notice| console::warn(notice));
-    if problem.validators.is_empty() && !problem.skipped_validators.is_empty() {
+    if authoring.validators.is_empty() && !diagnostics.skipped_validators.is_empty() {
         let id = &problem.id;
         return Err(Failure::judge(format!("no validator of {id} can run here")));
     }
-    if problem.shape().is_none() && problem.validators.is_empty() {
+    if problem.shape().is_none() && authoring.validators.is_empty() {
         return Err(Failure::usage(format!(
             "{} does not say what a valid input is; give it a `format` or `validators` under [input] in problem.toml",
             problem.id
@@ -68,7 +74,7 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
             "{folder} is a folder; name input files, or a problem with -p {folder}"
         )));
     }
-    let workshop = Workshop::new(&judge, &problem, args.machine.jobs());
+    let workshop = Workshop::new(&judge, &prepared, args.machine.jobs());
     let inspections = if args.files.is_empty() {
         workshop.inspect_stored()?
     } else {

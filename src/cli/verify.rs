@@ -12,7 +12,7 @@ use super::rule_args::{OnlyArgs, RuleArgs};
 use super::{again, cache, console};
 use crate::author::{Scope, Workshop};
 use crate::judge::{Judge, Severity, TestResult, Tried};
-use crate::package::problems_below;
+use crate::package::{Options, Prepared, Purpose, problems_below};
 use crate::report::findings::{self, Remark};
 use crate::report::{grid, verification};
 use crate::results::{Document, ProblemRecord};
@@ -120,26 +120,34 @@ fn verify(
     long_id: Option<&String>,
     verified: &mut Document,
 ) -> Outcome {
-    let mut problem = args.rules.open(judge, path)?;
-    if let Some(id) = long_id {
-        problem.id.clone_from(id);
+    let options = Options {
+        only: args.only.only.clone(),
+        id: long_id.cloned(),
+        ..args.rules.options(Purpose::Authoring)?
+    };
+    let prepared = judge.open(path, &options)?;
+    let Prepared {
+        problem,
+        authoring,
+        diagnostics,
+    } = &prepared;
+    if problem.tests.is_empty() && diagnostics.unanswered.is_empty() && authoring.recipes.is_empty()
+    {
+        diagnostics
+            .check_complete(problem)
+            .map_err(Failure::usage)?;
     }
-    if problem.tests.is_empty() && problem.unanswered.is_empty() && problem.recipes.is_empty() {
-        problem.check_complete().map_err(Failure::usage)?;
-    }
-    args.rules.apply(&mut problem)?;
-    args.only.apply(&mut problem)?;
     let scope = Scope {
         has_all_tests: args.only.is_empty(),
         fail_fast: args.fail_fast,
-        ..Scope::new(&problem, &args.solution)?
+        ..Scope::new(&prepared, &args.solution)?
     };
     let width: usize = console::width();
     let say = |text: &str| console::print(if args.json { "" } else { text });
-    say(&grid::title(&problem, judge.sandbox(), width));
+    say(&grid::title(problem, judge.sandbox(), width));
 
     let progress = Progress::new(scope.solutions.len() * problem.tests.len(), "runs");
-    let workshop = Workshop::new(judge, &problem, args.machine.jobs());
+    let workshop = Workshop::new(judge, &prepared, args.machine.jobs());
     let mut found = workshop.verify(&scope, |runs| progress.advance(runs))?;
     drop(progress);
     let again = |tried: &Tried<'_>, test: &TestResult| {
@@ -151,10 +159,10 @@ fn verify(
     if hides {
         (found.tried.iter_mut()).for_each(|one| one.judgement.hide_secrets());
     }
-    let remarks = verification::remarks(&problem, &found, hides, width, again);
-    say(&grid::grid(&problem, &found.tried, &found.findings, width));
+    let remarks = verification::remarks(&prepared, &found, hides, width, again);
+    say(&grid::grid(problem, &found.tried, &found.findings, width));
     say(&(findings::render(&remarks, width) + "\n"));
-    verification::add_records(verified, &problem, &found, &remarks);
+    verification::add_records(verified, problem, &found, &remarks);
     Ok(match remarks.iter().map(|remark| remark.severity).max() {
         Some(Severity::JudgeError) => Exit::JudgeFailed,
         Some(Severity::Fault) => Exit::Rejected,

@@ -51,6 +51,24 @@ pub(crate) struct Comparison {
     pub relative_tolerance: Option<f64>,
 }
 
+/// Settings that take the place of a comparison's own. It keeps the others.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ComparisonChanges {
+    pub mode: Option<Mode>,
+    pub ignore_case: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+}
+
+impl ComparisonChanges {
+    pub fn apply(&self, comparison: &mut Comparison) {
+        comparison.mode = self.mode.unwrap_or(comparison.mode);
+        comparison.ignore_case |= self.ignore_case;
+        comparison.absolute_tolerance = self.absolute_tolerance.or(comparison.absolute_tolerance);
+        comparison.relative_tolerance = self.relative_tolerance.or(comparison.relative_tolerance);
+    }
+}
+
 impl Comparison {
     /// Settings that are legal but probably not what was meant.
     pub fn warnings(&self) -> Vec<String> {

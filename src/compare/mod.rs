@@ -18,7 +18,7 @@ mod walk;
 
 pub(crate) use check::{compare, compare_saved};
 pub(crate) use clean::decoded;
-pub(crate) use comparison::{Comparison, Mode, check_tolerance};
+pub(crate) use comparison::{Comparison, ComparisonChanges, Mode, check_tolerance};
 pub(crate) use mismatch::{
     Count, Diagnosis, Excerpt, Layout, Line, Mismatch, NumberFault, Row, Side, Totals,
 };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::error::Error;
 use super::handle::Judge;
-use crate::package;
+use crate::package::{self, Options, Prepared};
 use crate::problem::Problem;
 
 impl Judge {
@@ -13,22 +13,16 @@ impl Judge {
     /// The first time, this runs the programs of a package that leaves its tests to be generated,
     /// or its time limit to be inferred.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Problem, Error> {
-        let problem: Problem = self.open(path.as_ref())?;
-        problem.check_complete()?;
-        Ok(problem)
+        Ok(self.open(path.as_ref(), &Options::default())?.problem)
     }
 
-    /// As [`Self::load`], for a problem that may still lack tests or answers.
-    pub(crate) fn open(&self, path: &Path) -> Result<Problem, Error> {
-        let mut problem: Problem = self.open_untimed(path)?;
-        self.infer_time_limit(&mut problem)?;
-        Ok(problem)
-    }
-
-    /// As [`Self::open`], for a caller that sets the time limit itself or needs none.
-    pub(crate) fn open_untimed(&self, path: &Path) -> Result<Problem, Error> {
-        let mut problem: Problem = package::open(path, &self.builder)?;
-        self.make_tests(&mut problem)?;
-        Ok(problem)
+    pub(crate) fn open(&self, path: &Path, options: &Options) -> Result<Prepared, Error> {
+        let mut package = package::open(path, &self.builder)?;
+        package.check(options)?;
+        self.make_tests(&mut package)?;
+        if options.needs_time_limit() {
+            self.infer_time_limit(&mut package)?;
+        }
+        Ok(package.prepare(options)?)
     }
 }

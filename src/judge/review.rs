@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Judgement, NotRun, Unmet, unmet};
-use crate::problem::{Problem, Solution, Verdict};
+use crate::package::Diagnostics;
+use crate::problem::{Authoring, Problem, Solution, Verdict};
 
 /// An accepted solution that uses more than this share of a limit may fail on another machine.
 const NEAR_TIME: f64 = 0.5;
@@ -73,33 +74,21 @@ impl Tried<'_> {
     }
 }
 
-impl Problem {
-    /// Its solutions, with the reference if that lies elsewhere.
-    pub(crate) fn solutions_to_try(&self) -> Vec<&Solution> {
-        let is_apart = |reference: &&Solution| {
-            !self
-                .solutions
-                .iter()
-                .any(|solution| solution.source.path == reference.source.path)
-        };
-        self.reference
-            .iter()
-            .filter(is_apart)
-            .chain(&self.solutions)
-            .collect()
-    }
-}
-
-pub(crate) fn review(problem: &Problem, tried: &[Tried<'_>]) -> Vec<Finding> {
+pub(crate) fn review(
+    problem: &Problem,
+    authoring: &Authoring,
+    diagnostics: &Diagnostics,
+    tried: &[Tried<'_>],
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     findings.extend(
-        problem
+        diagnostics
             .unanswered
             .iter()
             .map(|file| Finding::Unanswered(problem.shown(file))),
     );
     findings.extend(
-        problem
+        diagnostics
             .orphans
             .iter()
             .map(|file| Finding::Orphan(problem.shown(file))),
@@ -109,27 +98,27 @@ pub(crate) fn review(problem: &Problem, tried: &[Tried<'_>]) -> Vec<Finding> {
         return findings;
     }
     findings.extend(
-        problem
+        diagnostics
             .empty_groups
             .iter()
             .cloned()
             .map(Finding::EmptyGroup),
     );
     for (index, one) in tried.iter().enumerate() {
-        findings.extend(review_solution(problem, one, index));
+        findings.extend(review_solution(authoring, one, index));
     }
     let accepted = || tried.iter().filter(|one| one.solution.is_accepted());
     if (accepted().next().is_some() && accepted().all(Tried::is_skipped))
         || (!tried.is_empty() && tried.iter().all(Tried::is_skipped))
     {
         findings.push(Finding::Unverified);
-    } else if !problem.solutions_to_try().iter().any(|it| it.is_accepted()) {
+    } else if !authoring.solutions.iter().any(|it| it.is_accepted()) {
         findings.push(Finding::Unchecked);
     }
     findings
 }
 
-fn review_solution(problem: &Problem, tried: &Tried<'_>, index: usize) -> Vec<Finding> {
+fn review_solution(authoring: &Authoring, tried: &Tried<'_>, index: usize) -> Vec<Finding> {
     let Tried {
         solution,
         judgement,
@@ -140,7 +129,7 @@ fn review_solution(problem: &Problem, tried: &Tried<'_>, index: usize) -> Vec<Fi
     if judgement.has_judge_error() {
         return vec![Finding::JudgeError(index)];
     }
-    let is_reference = problem
+    let is_reference = authoring
         .reference
         .as_ref()
         .is_some_and(|reference| reference.source.path == solution.source.path);

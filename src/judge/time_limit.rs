@@ -14,6 +14,7 @@ use super::judgement::{Judgement, TestResult};
 use super::parallel;
 use super::tester::Tester;
 use crate::files::Time;
+use crate::package::Package;
 use crate::problem::{Problem, Solution, Timing, Verdict};
 use crate::run::{Digest, Reuse};
 
@@ -24,22 +25,32 @@ const CEILING: Duration = Duration::from_secs(30);
 type Slowest = (Duration, String);
 
 impl Judge {
-    pub(crate) fn infer_time_limit(&self, problem: &mut Problem) -> Result<(), Error> {
-        let Some(timing) = problem.timing.take().filter(|_| !problem.tests.is_empty()) else {
+    pub(super) fn infer_time_limit(&self, package: &mut Package) -> Result<(), Error> {
+        let Package {
+            problem,
+            authoring,
+            pending,
+            diagnostics,
+        } = package;
+        let Some(timing) = pending
+            .timing
+            .as_ref()
+            .filter(|_| !problem.tests.is_empty())
+        else {
             return Ok(());
         };
         let usual = std::mem::replace(&mut problem.rules.limits.time, CEILING);
-        let slowest = self.slowest_run(problem, &timing)?;
+        let slowest = self.slowest_run(problem, &authoring.solutions, timing)?;
         let limit = slowest.as_ref().map_or(usual, |it| timing.limit_for(it.0));
         problem.rules.limits.time = limit;
         match slowest {
-            Some((time, name)) => problem.notes.push(format!(
+            Some((time, name)) => diagnostics.notes.push(format!(
                 "the time limit of {} is inferred: {} times the {} of {name}, rounded up",
                 Time(limit),
                 timing.factor,
                 Time(time)
             )),
-            None => problem.notices.push(format!(
+            None => diagnostics.warnings.push(format!(
                 "{} states no time limit, and no accepted solution could be timed; \
                  {} is used, and --time-limit sets another",
                 problem.id,
@@ -49,9 +60,14 @@ impl Judge {
         Ok(())
     }
 
-    fn slowest_run(&self, problem: &Problem, timing: &Timing) -> Result<Option<Slowest>, Error> {
+    fn slowest_run(
+        &self,
+        problem: &Problem,
+        all: &[Solution],
+        timing: &Timing,
+    ) -> Result<Option<Slowest>, Error> {
         let is_measured = |it: &&Solution| timing.measured.iter().any(|(name, _)| *name == it.name);
-        let solutions = Vec::from_iter(problem.solutions.iter().filter(is_measured));
+        let solutions = Vec::from_iter(all.iter().filter(is_measured));
         let runs = solutions.len() * problem.tests.len();
         let advance = self.start_work("timing the solutions to find a time limit", runs);
         let key = self.timing_key(problem, timing, &solutions)?;
@@ -70,8 +86,9 @@ impl Judge {
             let own = timing.measured.iter().filter(|it| it.0 == solution.name);
             let indices = own.flat_map(|(_, tests)| tests.iter().flatten());
             let names = BTreeSet::from_iter(indices.map(|it| &problem.tests[*it].name));
-            let mut part = problem.clone();
-            part.keep_tests(|test| names.contains(&test.name));
+            let part = problem
+                .clone()
+                .with_tests(|test| names.contains(&test.name));
             judgements.extend(judge(&part, &[solution])?);
         }
         let slowest = judgements.iter().filter_map(slowest_of).max();

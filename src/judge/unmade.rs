@@ -17,6 +17,7 @@ use super::parallel;
 use super::test_case::TestCase;
 use super::tester::{Tester, limits_of};
 use crate::files::{MIB, Size};
+use crate::package::Package;
 use crate::problem::{Generator, InputSource, Limits, Problem, Solution, Test, UnmadeTest};
 use crate::program::{BuildError, Program, Source};
 use crate::run::{Data, Digest, Executor, Reuse};
@@ -61,25 +62,25 @@ fn place(folder: &Path, unmade: &UnmadeTest, test: &mut Test) {
 }
 
 impl Judge {
-    pub(super) fn make_tests(&self, problem: &mut Problem) -> Result<(), Error> {
-        let unmade = std::mem::take(&mut problem.unmade);
+    pub(super) fn make_tests(&self, package: &mut Package) -> Result<(), Error> {
+        let (problem, unmade) = (&mut package.problem, &package.pending.unmade);
         if unmade.is_empty() {
             return Ok(());
         }
         let unanswered = unmade.iter().find(|test| test.lacks_answer);
-        if let (Some(test), None) = (unanswered, &problem.reference) {
+        if let (Some(test), None) = (unanswered, &package.authoring.reference) {
             let (path, name) = (problem.path.display(), &problem.tests[test.index].name);
             let reason = "has no answer, and no accepted solution that runs here can write one";
             let message = format!("{path}: the test {name} {reason}");
             return Err(Error::new(Fault::Input, message));
         }
-        let reference = unanswered.and(problem.reference.as_ref());
-        let maker = TestMaker::new(self, problem, &unmade, reference)?;
+        let reference = unanswered.and(package.authoring.reference.as_ref());
+        let maker = TestMaker::new(self, problem, unmade, reference)?;
         let fill = |folder: &Path| maker.fill(folder).map_err(Failed);
         let entry = self.builder.cache.entry("tests", maker.key()?.into(), fill);
         let entry = entry.map_err(|Failed(error)| error)?;
         drop(maker);
-        for test in &unmade {
+        for test in unmade {
             place(entry.path(), test, &mut problem.tests[test.index]);
         }
         problem.cached.push(Arc::new(entry));

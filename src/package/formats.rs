@@ -6,12 +6,14 @@ use std::path::{Path, PathBuf};
 
 use regex::bytes::RegexBuilder;
 
+use super::plain::{TEST_FOLDERS, holds_tests};
 use super::reading::Reading;
+use super::spec::{self, SPEC_FILE};
 use super::{kattis, polygon};
 use crate::files::{MIB, child_named, read_clean};
-use crate::problem::{self, LoadError, Problem, SPEC_FILE};
+use crate::problem::LoadError;
 
-type Reader = fn(Reading<'_>) -> Result<Problem, LoadError>;
+type Reader = fn(&mut Reading<'_>) -> Result<(), LoadError>;
 
 pub(super) struct Format {
     pub name: &'static str,
@@ -40,8 +42,6 @@ const JUDGE_KEY: &str = concat!(
     r#"score(s|_type)|n_input|total_value|nome_breve|user_extra_files)"?\s*[:=\]]"#,
 );
 
-const TEST_FOLDERS: [&str; 5] = ["tests", "test", "testcases", "testdata", "data"];
-
 pub(super) const KATTIS: &str = "Kattis";
 
 /// The first that fits a folder is its format.
@@ -50,7 +50,7 @@ static FORMATS: [Format; 14] = [
         name: "problem.toml",
         files: &[SPEC_FILE],
         evidence: Evidence::None,
-        read: Some(|reading| Ok(load(reading)?.problem)),
+        read: Some(spec::read),
     },
     Format {
         name: "Hydro",
@@ -188,9 +188,7 @@ impl Format {
         at_top.chain(among_tests).find(|mark| match self.evidence {
             Evidence::None | Evidence::Folder(_) => true,
             Evidence::Line(pattern) => has_line(mark, pattern),
-            Evidence::LineBesideTests(pattern) => {
-                has_line(mark, pattern) && problem::holds_tests(folder)
-            }
+            Evidence::LineBesideTests(pattern) => has_line(mark, pattern) && holds_tests(folder),
         })
     }
 }
@@ -225,19 +223,13 @@ pub(super) fn marks() -> Vec<&'static str> {
     telling.flat_map(|format| format.files).copied().collect()
 }
 
-fn load(reading: Reading<'_>) -> Result<Reading<'_>, LoadError> {
-    let (path, languages) = (&reading.problem.path, reading.builder.languages());
-    let problem = problem::load(path, reading.root(), languages)?;
-    Ok(Reading::of(problem, reading.builder))
-}
-
-pub(super) fn read(reading: Reading<'_>) -> Result<Problem, LoadError> {
+pub(super) fn read(reading: &mut Reading<'_>) -> Result<(), LoadError> {
     let Some((format, mark)) = format_of(reading.root()) else {
         tracing::info!("{} is a plain folder", reading.problem.path.display());
-        let mut reading = load(reading)?;
+        spec::read(reading)?;
         let root = reading.root().to_owned();
-        kattis::add_tagged_sources(&mut reading, &root);
-        return Ok(reading.finish());
+        kattis::add_tagged_sources(reading, &root);
+        return Ok(());
     };
     let (shown, name) = (reading.problem.shown(&mark), format.name);
     tracing::info!("{} marks the format {name}", shown.display());

@@ -1,13 +1,24 @@
-//! Finds problems, reads every layout that we know into the one `Problem`, and writes it for others.
+//! Finds problems, reads every format that we know into a `Package`, prepares that for judging, and
+//! writes it for other judges.
 
 mod archive;
+mod diagnostics;
 pub(crate) mod export;
 mod formats;
 mod kattis;
 mod open;
+mod options;
+mod plain;
 mod polygon;
+mod prepare;
 mod reading;
 mod search;
+mod spec;
 
+pub(crate) use diagnostics::Diagnostics;
 pub(crate) use open::open;
-pub(crate) use search::{is_problem, problem_around, problems_below};
+pub(crate) use options::{Options, Purpose};
+pub(crate) use plain::is_searched;
+pub(crate) use prepare::{Package, Prepared};
+pub(crate) use search::{is_problem, problem_around, problems_apart_from, problems_below};
+pub(crate) use spec::{SPEC_FILE, schema};

@@ -1,4 +1,4 @@
-//! Opens a problem from a folder, the file that marks it, or a zip.
+//! Reads a package from a folder, the file that marks it, or a zip.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
 use super::formats::{self, is_marked};
+use super::plain::holds_tests;
+use super::prepare::Package;
 use super::reading::Reading;
 use super::search::problems_below;
 use crate::files::is_clutter;
-use crate::problem::{self, LoadError, Problem};
+use crate::problem::{LoadError, Problem};
 use crate::program::Builder;
 
 /// Folders of a package that hold nothing for a judge.
@@ -21,7 +23,7 @@ const FOR_PEOPLE: [&str; 4] = [
 ];
 
 /// `path` is a problem's folder, the file that marks it, or a zip of it.
-pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Problem, LoadError> {
+pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Package, LoadError> {
     let real = path
         .canonicalize()
         .map_err(|error| LoadError::at(path, format_args!("cannot open the problem: {error}")))?;
@@ -50,11 +52,13 @@ pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Problem, LoadError>
     }
 }
 
-fn read(path: &Path, root: &Path, builder: &Builder) -> Result<Problem, LoadError> {
-    formats::read(Reading::of(Problem::at(path, root), builder))
+fn read(path: &Path, root: &Path, builder: &Builder) -> Result<Package, LoadError> {
+    let mut reading = Reading::of(Problem::at(path, root), builder);
+    formats::read(&mut reading)?;
+    Ok(reading.finish())
 }
 
-fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, LoadError> {
+fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Package, LoadError> {
     let Unpacked {
         entry,
         mut folder,
@@ -67,7 +71,7 @@ fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, 
         return Err(LoadError::at(path, reason));
     }
     while let Some(inner) = wrapped_problem(&folder)
-        .or_else(|| only_folder_in(&folder).filter(|_| !problem::holds_tests(&folder)))
+        .or_else(|| only_folder_in(&folder).filter(|_| !holds_tests(&folder)))
     {
         folder.push(inner);
     }
@@ -76,10 +80,10 @@ fn open_archive(path: &Path, real: &Path, builder: &Builder) -> Result<Problem, 
             "it holds a folder of problems; unpack it, and name that folder or one problem";
         return Err(LoadError::at(path, reason));
     }
-    let mut problem = read(path, &folder, builder)?;
-    problem.id = archive::id_of(path);
-    problem.cached.push(Arc::new(entry));
-    Ok(problem)
+    let mut package = read(path, &folder, builder)?;
+    package.problem.id = archive::id_of(path);
+    package.problem.cached.push(Arc::new(entry));
+    Ok(package)
 }
 
 fn only_folder_in(folder: &Path) -> Option<PathBuf> {
@@ -93,6 +97,6 @@ fn only_folder_in(folder: &Path) -> Option<PathBuf> {
 fn wrapped_problem(folder: &Path) -> Option<PathBuf> {
     only_folder_in(folder).filter(|name| {
         let inner = folder.join(name);
-        is_marked(&inner) || !problem::holds_tests(folder) && problem::holds_tests(&inner)
+        is_marked(&inner) || !holds_tests(folder) && holds_tests(&inner)
     })
 }

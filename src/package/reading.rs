@@ -1,12 +1,14 @@
-//! What the readers of other judges' packages share: a problem in the making, and its files.
+//! What the readers of all formats share: a package in the making, and its files.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::diagnostics::Diagnostics;
+use super::prepare::Package;
 use crate::files::{MIB, child_named, ending, is_clutter, read_clean};
-use crate::problem::{LoadError, Problem, Solution, Validator};
+use crate::problem::{Authoring, LoadError, Pending, Problem, Solution, Validator};
 use crate::program::{BuildError, Builder, SourcePath};
 
 const LARGEST_SETTINGS: u64 = 16 * MIB;
@@ -15,9 +17,12 @@ const MOST_NAMES_LISTED: usize = 6;
 /// The reference is run often, so a quick one is preferred.
 const QUICK_LANGUAGES: [&str; 4] = ["c", "cpp", "rust", "go"];
 
-pub(super) struct Reading<'a> {
+pub(crate) struct Reading<'a> {
     pub builder: &'a Builder,
     pub problem: Problem,
+    pub authoring: Authoring,
+    pub pending: Pending,
+    pub diagnostics: Diagnostics,
     /// Names, by the reason why they are skipped.
     skipped: BTreeMap<String, Vec<String>>,
 }
@@ -27,6 +32,9 @@ impl<'a> Reading<'a> {
         Self {
             builder,
             problem,
+            authoring: Authoring::default(),
+            pending: Pending::default(),
+            diagnostics: Diagnostics::default(),
             skipped: BTreeMap::new(),
         }
     }
@@ -130,14 +138,14 @@ impl<'a> Reading<'a> {
         let reason = match self.language_here(&validator.source) {
             Err(error @ BuildError::MissingTool { .. }) => error.to_string(),
             Err(BuildError::Unusable(_)) => "it is not a program in one known language".into(),
-            _ => return self.problem.validators.push(validator),
+            _ => return self.authoring.validators.push(validator),
         };
         self.skip_validator(&validator.source.path, &reason);
     }
 
     pub fn skip_validator(&mut self, file: &Path, reason: &str) {
         let notice = format!("the validator {} is skipped: {reason}", self.name_of(file));
-        self.problem.skipped_validators.push(notice);
+        self.diagnostics.skipped_validators.push(notice);
     }
 
     fn language_here(&self, source: &SourcePath) -> Result<String, BuildError> {
@@ -153,25 +161,35 @@ impl<'a> Reading<'a> {
             let language = self.builder.languages().by_ending(&solution.source.path);
             language.is_some_and(|language| QUICK_LANGUAGES.contains(&language.id.as_str()))
         };
-        let accepted = (self.problem.solutions.iter()).filter(|solution| solution.is_accepted());
+        let accepted = (self.authoring.solutions.iter()).filter(|solution| solution.is_accepted());
         let mut accepted: Vec<&Solution> = accepted.collect();
         accepted.sort_by_key(|solution| (!is_model(solution), !is_quick(solution)));
         let runs = |solution: &&Solution| self.language_here(&solution.source).is_ok();
-        self.problem.reference = accepted.into_iter().find(runs).cloned();
+        self.authoring.reference = accepted.into_iter().find(runs).cloned();
     }
 
-    pub fn finish(mut self) -> Problem {
+    pub fn finish(mut self) -> Package {
         for (reason, names) in self.skipped {
             let mut list = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
             if names.len() > MOST_NAMES_LISTED {
                 list += &format!(" and {} more", names.len() - MOST_NAMES_LISTED);
             }
-            self.problem
+            self.diagnostics
                 .notes
                 .push(format!("skipped, as {reason}: {list}"));
         }
-        (self.problem.solutions).sort_by_key(|solution| !solution.is_accepted());
-        self.problem
+        (self.authoring.solutions).sort_by_key(|solution| !solution.is_accepted());
+        let sources = self.authoring.solutions.iter().map(|it| it.source.clone());
+        self.problem.solution_sources = sources.collect();
+        let validators = self.authoring.validators.iter().map(|it| &it.source);
+        let generators = self.authoring.generators.iter().map(|it| &it.source);
+        self.problem.tool_sources = validators.chain(generators).cloned().collect();
+        Package {
+            problem: self.problem,
+            authoring: self.authoring,
+            pending: self.pending,
+            diagnostics: self.diagnostics,
+        }
     }
 }
 

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::archive;
 use super::formats::{is_marked, marks};
+use super::plain::{are_plain_tests, holds_tests, is_test_folder, resembles_tests};
 use crate::files::is_clutter;
-use crate::problem::{are_plain_tests, holds_tests, is_test_folder, resembles_tests};
 
 const DEEPEST: usize = 6;
 
@@ -37,6 +37,22 @@ pub(crate) fn problems_below(path: &Path) -> Vec<PathBuf> {
             .map_or(folder.clone(), Path::to_owned)
     };
     found.into_iter().map(plain).collect()
+}
+
+/// As [`problems_below`], where a class may lie among the problems, with tests of its own.
+pub(crate) fn problems_apart_from(path: &Path, class: &Path) -> Vec<PathBuf> {
+    let is_in_class = |path: &Path| match (path.canonicalize(), class.canonicalize()) {
+        (Ok(real), Ok(class)) => real.starts_with(class),
+        _ => false,
+    };
+    let mut found = problems_below(path);
+    if !is_in_class(path) {
+        found.retain(|problem| !is_in_class(problem));
+    }
+    if found.is_empty() {
+        found.push(path.to_owned());
+    }
+    found
 }
 
 /// A zip beside its own folder is only a copy of it.

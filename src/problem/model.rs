@@ -1,4 +1,4 @@
-//! A problem, whatever layout it was read from.
+//! A problem as judging sees it. Nothing changes it once it is opened.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::bounds::GroupBounds;
-use super::{
-    Diagnostic, Expectation, Generator, Group, Protocol, Recipe, Rules, Solution, Timing,
-    UnmadeTest,
-};
+use super::{Group, Rules};
 use crate::compare::Comparison;
 use crate::program::{CacheEntry, ExtraFile, Secrets, SourcePath};
 use crate::shape::Shape;
@@ -30,32 +26,10 @@ pub struct Problem {
     pub(crate) rules: Rules,
     pub(crate) tests: Vec<Test>,
     pub(crate) scoring: Group,
-    pub(crate) solutions: Vec<Solution>,
-    /// The solution that writes the answers.
-    pub(crate) reference: Option<Solution>,
-    pub(crate) validators: Vec<Validator>,
-    pub(crate) group_bounds: Vec<GroupBounds>,
-    /// The tests that `gen` writes.
-    pub(crate) recipes: Vec<Recipe>,
-    /// For `stress`. Each takes a seed.
-    pub(crate) generators: Vec<Generator>,
-    /// Inputs that have no answer, which are not among the tests.
-    pub(crate) unanswered: Vec<PathBuf>,
-    /// Answers that have no input.
-    pub(crate) orphans: Vec<PathBuf>,
-    /// Groups that hold no test.
-    pub(crate) empty_groups: Vec<String>,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    /// What was skipped or looks mistaken, and changes no verdict.
-    pub(crate) notices: Vec<String>,
-    /// The same, of what matters only to someone who checks the problem itself.
-    pub(crate) notes: Vec<String>,
-    /// A sentence about each validator that cannot run here.
-    pub(crate) skipped_validators: Vec<String>,
-    /// Present where the problem states no time limit, and has a rule for finding one.
-    pub(crate) timing: Option<Timing>,
-    /// Empty once a judge has opened the problem.
-    pub(crate) unmade: Vec<UnmadeTest>,
+    /// Its own solutions, which no submission may read.
+    pub(crate) solution_sources: Vec<SourcePath>,
+    /// Its validators and generators, which are no submissions.
+    pub(crate) tool_sources: Vec<SourcePath>,
     /// Keeps the files that were unpacked or generated for it.
     pub(crate) cached: Vec<Arc<CacheEntry>>,
 }
@@ -98,16 +72,6 @@ pub(crate) enum Award {
     AtLeast(f64),
 }
 
-/// A program that reads an input and says whether it is valid.
-#[derive(Clone, Debug)]
-pub(crate) struct Validator {
-    pub name: String,
-    pub source: SourcePath,
-    pub args: Vec<String>,
-    /// `None` takes either protocol's exit code for a valid input, 0 or 42.
-    pub protocol: Option<Protocol>,
-}
-
 impl Problem {
     /// The name of the problem's folder, by which results know it.
     pub fn id(&self) -> &str {
@@ -148,7 +112,7 @@ impl Problem {
             .flat_map(|test| test.answer.iter().chain([&test.input]))
             .cloned()
             .collect();
-        let solutions = self.solutions.iter().map(|solution| &solution.source.path);
+        let solutions = self.solution_sources.iter().map(|source| &source.path);
         let folders: BTreeSet<&Path> = (files.iter().chain(solutions))
             .filter_map(|file| file.parent())
             .chain([self.root.as_path()])
@@ -162,21 +126,13 @@ impl Problem {
         }
     }
 
-    /// Drops the other tests, and with them whatever needs them all: groups and expected failures.
-    pub(crate) fn keep_tests(&mut self, keep: impl Fn(&Test) -> bool) {
-        let before: usize = self.tests.len();
+    /// The same problem with only these tests, which share its points equally.
+    pub(crate) fn with_tests(mut self, keep: impl Fn(&Test) -> bool) -> Self {
+        let before = self.tests.len();
         self.tests.retain(keep);
-        if self.tests.len() == before {
-            return;
+        if self.tests.len() < before {
+            self.scoring = Group::of_equal_tests(self.tests.len());
         }
-        self.scoring = Group::of_equal_tests(self.tests.len());
-        for solution in &mut self.solutions {
-            let accepted = Expectation::Verdict(vec![super::Verdict::Accepted]);
-            solution.expectations = solution
-                .is_accepted()
-                .then_some(accepted)
-                .into_iter()
-                .collect();
-        }
+        self
     }
 }

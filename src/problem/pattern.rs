@@ -20,7 +20,7 @@ pub(crate) enum Pattern {
     Folder(String),
 }
 
-pub(super) fn check_length(text: &str) -> Result<(), String> {
+pub(crate) fn check_length(text: &str) -> Result<(), String> {
     if text.len() > LONGEST {
         return Err(format!("a pattern may be {LONGEST} bytes at most"));
     }
@@ -61,7 +61,7 @@ impl Pattern {
 }
 
 /// Matches many patterns against many names, without trying each on each.
-pub(super) struct NameIndex<'a> {
+pub(crate) struct NameIndex<'a> {
     sorted: Vec<(&'a str, usize)>,
     by_folder: HashMap<&'a str, Vec<(&'a str, usize)>>,
     work: usize,

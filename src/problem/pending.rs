@@ -5,6 +5,13 @@ use std::time::Duration;
 
 use super::Generator;
 
+#[derive(Debug, Default)]
+pub(crate) struct Pending {
+    /// Present where the package states no time limit, and has a rule for finding one.
+    pub timing: Option<Timing>,
+    pub unmade: Vec<UnmadeTest>,
+}
+
 /// How a time limit follows from the times of a problem's own solutions.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timing {

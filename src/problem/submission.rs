@@ -11,7 +11,7 @@ impl Problem {
     pub(crate) fn as_submission(&self, source: &SourcePath) -> Source {
         let mut source = source.clone();
         let real = source.path.canonicalize().unwrap_or_default();
-        let mut solutions = self.solutions.iter().map(|solution| &solution.source);
+        let mut solutions = self.solution_sources.iter();
         let own = solutions.find(|own| own.path == real);
         // One of the package's own solutions is built as the package says, whoever names it.
         if let Some(own) = own.filter(|_| source.language.is_none()) {
@@ -42,7 +42,7 @@ impl Problem {
 
     /// The real paths of the solutions, and of the folders at the problem's top that hold them.
     fn solution_paths(&self) -> BTreeSet<PathBuf> {
-        let paths = self.solutions.iter().map(|solution| &solution.source.path);
+        let paths = self.solution_sources.iter().map(|source| &source.path);
         let with_top = paths.flat_map(|path| [path, self.top_of(path)]);
         real_paths(with_top.collect())
     }

@@ -9,6 +9,7 @@ use super::text::{count, number};
 use crate::author::{Audit, Pace, TimeAdvice, Verification};
 use crate::files::Time;
 use crate::judge::{Error, Severity, TestResult, Tried};
+use crate::package::Prepared;
 use crate::problem::{Problem, Test, Verdict};
 use crate::results::{Document, ProblemRecord};
 use crate::shape::{End, Unreached};
@@ -17,7 +18,7 @@ const MOST_NAMED: usize = 3;
 
 /// `again` gives the command that runs a solution on one test.
 pub(crate) fn remarks(
-    problem: &Problem,
+    prepared: &Prepared,
     found: &Verification<'_>,
     hides_secrets: bool,
     width: usize,
@@ -34,15 +35,14 @@ pub(crate) fn remarks(
         };
         Remark::new(Severity::JudgeError, text)
     };
-    let notices = problem.notices.iter().chain(&problem.skipped_validators);
-    let diagnostics = problem.diagnostics.iter().map(|it| problem.describe(it));
-    let mut remarks = Vec::from_iter(
-        diagnostics
-            .filter(|it| !it.is_empty())
-            .map(|it| warning(&it)),
-    );
-    remarks.extend(notices.map(warning));
-    remarks.extend((problem.notes.iter()).map(|note| Remark::new(Severity::Note, note)));
+    let Prepared {
+        problem,
+        diagnostics,
+        ..
+    } = prepared;
+    let warnings = [prepared.warnings(), diagnostics.skipped_validators.clone()].concat();
+    let mut remarks = Vec::from_iter(warnings.iter().map(warning));
+    remarks.extend((diagnostics.notes.iter()).map(|note| Remark::new(Severity::Note, note)));
     remarks.extend((found.findings.iter()).map(|it| Remark::of(it, &found.tried, width, &again)));
     // The inspections of the tests come first, in their order.
     let is_shown = |index| {

@@ -296,6 +296,21 @@ fn a_checker_that_nothing_names_stops_every_verdict_that_it_could_change() {
 }
 
 #[test]
+fn the_tests_that_students_hand_in_are_not_the_problems() {
+    let grade = ["grade", "class", "--out", "out", "--json"];
+    for own in ["1", "tests/1", "sum/tests/1"] {
+        let work = Workspace::new();
+        work.pair("class/ann/2", "1 1", "5")
+            .write("class/ann/sum.sh", SUM_IN_SHELL);
+        work.run(&grade)
+            .exits(2)
+            .says("lies among what is to be judged");
+        work.pair(own, "1 2", "3");
+        assert_eq!(work.run(&grade).exits(0).standings(), ["sum.sh AC 100"]);
+    }
+}
+
+#[test]
 fn a_solution_may_be_called_checker() {
     let work = Workspace::new();
     work.pair("1", "1 2", "3").write("checker.sh", "echo 4");

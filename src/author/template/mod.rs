@@ -7,7 +7,7 @@ use std::path::Path;
 use super::workshop::cannot;
 use crate::files::{is_clutter, write_atomically};
 use crate::judge::{Error, Fault};
-use crate::problem::SPEC_FILE;
+use crate::package::SPEC_FILE;
 
 const NAME: &str = "{name}";
 

@@ -33,7 +33,7 @@ pub(crate) fn to_kattis(
     statement::write(&mut draft, problem)?;
     let flags = programs::write_output_validator(&draft, plan)?;
     data::write(&draft, plan, &flags)?;
-    programs::write_input_validators(&mut draft, problem, builder)?;
+    programs::write_input_validators(&mut draft, plan)?;
     submissions::write_includes(&draft, problem, builder)?;
     let submissions = submissions::write(&mut draft, plan, standings)?;
 

@@ -1,7 +1,7 @@
 //! What a package of this problem must be like, or why there can be none.
 
 use crate::package::formats::{KATTIS, format_of};
-use crate::problem::{Expectation, JudgeProgram, LoadError, Problem, Protocol};
+use crate::problem::{Authoring, Expectation, JudgeProgram, LoadError, Problem, Protocol};
 use crate::program::{Builder, Bundle, Source};
 
 /// A source that holds none of these gives a test all of its points or none.
@@ -23,6 +23,7 @@ const WORDS_THAT_SCORE: [&str; 5] = [
 
 pub(crate) struct Plan<'a> {
     pub(super) problem: &'a Problem,
+    pub(super) authoring: &'a Authoring,
     pub(super) builder: &'a Builder,
     /// The interactor, and then the checkers.
     pub(super) programs: Vec<Gathered<'a>>,
@@ -56,7 +57,11 @@ pub(super) fn refusal(problem: &Problem, reason: impl std::fmt::Display) -> Load
 
 impl<'a> Plan<'a> {
     /// Fails if the format cannot say something that decides the problem's verdicts.
-    pub fn new(problem: &'a Problem, builder: &'a Builder) -> Result<Self, LoadError> {
+    pub fn new(
+        problem: &'a Problem,
+        authoring: &'a Authoring,
+        builder: &'a Builder,
+    ) -> Result<Self, LoadError> {
         let rules = &problem.rules;
         let obstacles = [
             (
@@ -95,7 +100,7 @@ impl<'a> Plan<'a> {
         let gives_scores = programs.iter().any(Gathered::may_give_scores);
         let is_on_points =
             |it: &Expectation| matches!(it, Expectation::PartialScore | Expectation::Score { .. });
-        let mut expectations = problem.solutions.iter().flat_map(|it| &it.expectations);
+        let mut expectations = authoring.solutions.iter().flat_map(|it| &it.expectations);
         let is_foreign = |it: &Gathered<'_>| it.program.protocol != Protocol::Kattis;
         Ok(Self {
             is_scored: gives_scores
@@ -103,6 +108,7 @@ impl<'a> Plan<'a> {
                 || expectations.any(is_on_points),
             has_script: gives_scores || programs.len() > 1 || programs.iter().any(is_foreign),
             problem,
+            authoring,
             builder,
             programs,
         })

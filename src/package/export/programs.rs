@@ -3,8 +3,8 @@
 use super::draft::{Draft, legal};
 use super::plan::{Gathered, Plan, refusal};
 use crate::compare::{Comparison, Mode};
-use crate::problem::{Argument, Check, JudgeProgram, LoadError, Problem};
-use crate::program::{Builder, Bundle};
+use crate::problem::{Argument, Check, JudgeProgram, LoadError};
+use crate::program::Bundle;
 
 const COMPARE_LINES: &str = include_str!("lines.py");
 const SCRIPT: &str = include_str!("validator.sh");
@@ -157,13 +157,13 @@ fn step(run: &str, gathered: &Gathered<'_>) -> String {
 
 pub(super) fn write_input_validators(
     draft: &mut Draft<'_>,
-    problem: &Problem,
-    builder: &Builder,
+    plan: &Plan<'_>,
 ) -> Result<(), LoadError> {
+    let (problem, builder) = (plan.problem, plan.builder);
     if let Some(shape) = problem.shape() {
         draft.write("input_validators/format.py", shape.to_validator_source())?;
     }
-    for (number, validator) in (1..).zip(&problem.validators) {
+    for (number, validator) in (1..).zip(&plan.authoring.validators) {
         let bundle = (builder.gather(&validator.source))
             .map_err(|error| LoadError::at(&problem.path, error))?;
         let stem = validator.name.split('.').next().unwrap_or_default();

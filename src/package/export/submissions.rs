@@ -63,7 +63,7 @@ pub(super) fn write(
     standings: &BTreeMap<String, Standing>,
 ) -> Result<usize, LoadError> {
     let mut count = 0;
-    for solution in &plan.problem.solutions {
+    for solution in &plan.authoring.solutions {
         let earned = || earned_folder(plan, standings.get(&solution.name)?);
         let folder = plain_folder(plan, solution).or_else(earned);
         let folder = folder.ok_or_else(|| "the format has no folder for its result".to_owned());

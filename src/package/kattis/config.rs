@@ -113,7 +113,7 @@ impl Config {
                 return Err(table.unknown(key));
             }
             let note = format!("the key `{key}` in {SPEC_FILE} is not known, and is skipped");
-            reading.problem.notes.push(note);
+            reading.diagnostics.notes.push(note);
         }
         Ok(config)
     }
@@ -199,7 +199,7 @@ impl Config {
         for key in ["compilation_time", "compilation_memory"] {
             if limits.number(key, 0.0)?.is_some() {
                 let note = format!("`limits.{key}` is not used: each language has its own");
-                reading.problem.notes.push(note);
+                reading.diagnostics.notes.push(note);
             }
         }
         // Margins, promises that we exceed, and limits on tools that we do not run.

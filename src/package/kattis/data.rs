@@ -9,8 +9,9 @@ use super::programs::files_below;
 use super::settings::{Inherited, Scoring};
 use super::yaml::Table;
 use crate::files::ending;
+use crate::package::plain::{Layout, add_tests};
 use crate::package::reading::{Reading, file_name};
-use crate::problem::{Discovered, LoadError, Test, TestSettings, discover};
+use crate::problem::{LoadError, Test, TestSettings};
 use crate::program::Applies;
 
 pub(super) const SAMPLE: &str = "sample";
@@ -105,19 +106,16 @@ pub(super) fn read(reading: &mut Reading<'_>, config: &Config) -> Result<Data, L
 
 /// DOMjudge's first format has its tests at the top.
 fn loose_tests(reading: &mut Reading<'_>, settings: Inherited) -> Result<Data, LoadError> {
-    let Discovered {
-        folder,
-        mut tests,
-        orphans,
-    } = discover(reading.root())?;
+    add_tests(
+        &Layout::default(),
+        &mut reading.problem,
+        &mut reading.diagnostics,
+    )?;
+    let tests = &reading.problem.tests;
     for file in (tests.iter()).flat_map(|test| test.answer.iter().chain([&test.input])) {
         reading.find(reading.root(), &reading.name_of(file))?;
     }
-    let problem = &mut reading.problem;
-    let unanswered = tests.extract_if(.., |test| test.answer.is_none());
-    problem.unanswered = unanswered.map(|test| test.input).collect();
     let count = tests.len();
-    (problem.tests_folder, problem.tests, problem.orphans) = (folder, tests, orphans);
     Ok(Data {
         top: Folder {
             path: reading.root().to_owned(),
@@ -171,7 +169,7 @@ impl Walk<'_, '_> {
                 "files" if has_input() => {}
                 _ if child.is_dir() => named.push((file_name(child), child)),
                 "in" => named.push((file_name(&child.with_extension("")), child)),
-                "ans" if !has_input() => self.reading.problem.orphans.push(child.clone()),
+                "ans" if !has_input() => self.reading.diagnostics.orphans.push(child.clone()),
                 other if other.eq_ignore_ascii_case("in") => {
                     return Err(self.reading.error(child, "write the ending in lower case"));
                 }
@@ -207,7 +205,7 @@ impl Walk<'_, '_> {
             self.reading
                 .skip(child, "it tests the validators, not a submission");
         } else {
-            self.reading.problem.notices.push(format!(
+            self.reading.diagnostics.warnings.push(format!(
                 "data/{name} is skipped: the format has tests only in data/sample and data/secret"
             ));
         }
@@ -223,7 +221,7 @@ impl Walk<'_, '_> {
     ) -> Result<Option<Item>, LoadError> {
         let beside = |ending: &str| neighbours.get(&input.with_extension(ending));
         if beside("ans").is_none() && !self.config.is_interactive {
-            self.reading.problem.unanswered.push(input.to_owned());
+            self.reading.diagnostics.unanswered.push(input.to_owned());
             return Ok(None);
         }
         let is_its_own = |file: &&PathBuf| !SETTINGS_FILES.iter().any(|name| file.ends_with(name));

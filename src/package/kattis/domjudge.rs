@@ -56,7 +56,7 @@ pub(super) fn apply(reading: &mut Reading<'_>, config: &mut Config) -> Result<()
         let name = reading.name_of(&file);
         match config.time_limit {
             None => (config.time_limit, winner) = (Some(time.0), name),
-            Some(used) if used != time.0 => reading.problem.notices.push(format!(
+            Some(used) if used != time.0 => reading.diagnostics.warnings.push(format!(
                 "{name} gives the time limit as {time}; the {} in {winner} is used",
                 Time(used)
             )),
@@ -90,7 +90,7 @@ pub(in crate::package) fn add_tagged_sources(reading: &mut Reading<'_>, folder: 
     for path in files.map(DirEntry::into_path) {
         let language = reading.builder.languages().by_ending(&path);
         if let Some(expectation) = language.and_then(|_| expected_results(&path)) {
-            reading.problem.solutions.push(Solution {
+            reading.authoring.solutions.push(Solution {
                 name: file_name(&path),
                 source: SourcePath {
                     reach: Reach::Alone,

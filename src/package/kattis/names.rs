@@ -20,7 +20,7 @@ pub(super) fn parts(reading: &mut Reading<'_>, folder: &Path) -> Result<Vec<Path
     for child in children.extract_if(.., |child| !is_legal(&file_name(child))) {
         if ending(&child) == "in" || child.is_dir() {
             let name = reading.name_of(&child);
-            reading.problem.notices.push(format!(
+            reading.diagnostics.warnings.push(format!(
                 "{name} is skipped: the format allows only a-z, A-Z, 0-9, `_`, `.` and `-` in a name"
             ));
         } else if ending(&child) != "ans" {

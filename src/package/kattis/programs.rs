@@ -73,7 +73,7 @@ pub(super) fn add_input_validators(
         }
     }
     let problem = &mut reading.problem;
-    for validator in &mut problem.validators {
+    for validator in &mut reading.authoring.validators {
         let is_meant = |name: &String| is_called(&validator.name, name);
         let of_test = |test: &Inherited| -> Vec<String> {
             let all = test.input_args.iter();
@@ -144,7 +144,7 @@ pub(super) fn add_output_check(
         (Some(false), Some(unused)) => {
             let name = reading.name_of(unused);
             let notice = format!("{name} is not used, since `validation` is `default`");
-            reading.problem.notices.push(notice);
+            reading.diagnostics.warnings.push(notice);
             programs.clear();
         }
         _ => {}
@@ -214,7 +214,6 @@ fn add_comparisons(
             settings.get_or_insert_default().comparison = Some(own);
         }
     }
-    reading.problem.notices.extend(usual.warnings());
     reading.problem.rules.check = Check::Compare(usual);
     Ok(())
 }

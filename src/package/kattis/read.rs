@@ -5,7 +5,7 @@ use super::data::{self, Data, SECRET};
 use super::submissions::Submissions;
 use super::{domjudge, programs, scoring};
 use crate::package::reading::Reading;
-use crate::problem::{LoadError, Problem};
+use crate::problem::LoadError;
 
 const RECIPES: &str = "generators/generators.yaml";
 
@@ -21,24 +21,19 @@ const UNUSED_FOLDERS: [&str; 9] = [
     "graders",
 ];
 
-pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, LoadError> {
-    let mut config = Config::read(&mut reading)?;
-    domjudge::apply(&mut reading, &mut config)?;
-    let Data { top, settings } = data::read(&mut reading, &config)?;
-    programs::add_output_check(&mut reading, &config, &settings)?;
-    programs::add_input_validators(&mut reading, &config, &settings)?;
-    programs::add_includes(&mut reading, &config)?;
-    let submissions = Submissions::find(&reading, &config)?;
-    scoring::apply(
-        &mut reading,
-        &config,
-        &top,
-        submissions.speak_of_every_test(),
-    )?;
-    let timing = submissions.add_to(&mut reading, &top)?;
+pub(in crate::package) fn read(reading: &mut Reading<'_>) -> Result<(), LoadError> {
+    let mut config = Config::read(reading)?;
+    domjudge::apply(reading, &mut config)?;
+    let Data { top, settings } = data::read(reading, &config)?;
+    programs::add_output_check(reading, &config, &settings)?;
+    programs::add_input_validators(reading, &config, &settings)?;
+    programs::add_includes(reading, &config)?;
+    let submissions = Submissions::find(reading, &config)?;
+    scoring::apply(reading, &config, &top, submissions.speak_of_every_test())?;
+    let timing = submissions.add_to(reading, &top)?;
     match config.time_limit {
         Some(time) => reading.problem.rules.limits.time = time,
-        None => reading.problem.timing = Some(timing),
+        None => reading.pending.timing = Some(timing),
     }
     let has_secrets = (top.folders()).any(|it| it.name == SECRET && !it.tests().is_empty());
     if !has_secrets && top.folders().next().is_some() {
@@ -46,12 +41,12 @@ pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, Load
         if reading.root().join(RECIPES).exists() {
             notice += &format!(", and {RECIPES} is not run; `bt generate` of BAPCtools makes them");
         }
-        reading.problem.notices.push(notice);
+        reading.diagnostics.warnings.push(notice);
     }
     for name in UNUSED_FOLDERS {
         if reading.root().join(name).is_dir() {
             reading.skip(name.as_ref(), "no verdict depends on it");
         }
     }
-    Ok(reading.finish())
+    Ok(())
 }

@@ -47,7 +47,7 @@ pub(super) fn apply(
         scoring.max_score = MaxScore::Unbounded;
         notices.push("in this problem a lower score is better");
     }
-    (reading.problem.notices).extend(notices.into_iter().map(String::from));
+    (reading.diagnostics.warnings).extend(notices.into_iter().map(String::from));
     reading.problem.scoring = scoring;
     Ok(())
 }
@@ -215,7 +215,10 @@ impl Scorer<'_, '_> {
         } else {
             let tests = folder.tests();
             if tests.is_empty() {
-                self.reading.problem.empty_groups.push(folder.name.clone());
+                self.reading
+                    .diagnostics
+                    .empty_groups
+                    .push(folder.name.clone());
             }
             let share = max / tests.len() as f64;
             let (each, award) = match way {

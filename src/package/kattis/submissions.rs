@@ -11,7 +11,8 @@ use super::requirements::{self, ANY, Class, Demand, FOLDERS, Glob, Requirement, 
 use super::yaml::Table;
 use crate::files::{ending, nearest};
 use crate::package::reading::{Reading, file_name};
-use crate::problem::{Expectation, Group, LoadError, Solution, Timing, of_folder};
+use crate::package::spec::of_folder;
+use crate::problem::{Expectation, Group, LoadError, Solution, Timing};
 use crate::program::{Reach, SourcePath};
 
 const REQUIREMENTS_FILE: &str = "submissions.yaml";
@@ -60,7 +61,7 @@ impl<'a> Submissions<'a> {
             add_tagged_sources(reading, folder);
         }
         let accepted = reading
-            .problem
+            .authoring
             .solutions
             .iter()
             .filter(|it| it.is_accepted());
@@ -87,7 +88,7 @@ impl<'a> Submissions<'a> {
             }
             let timed = wanted.timed.into_iter().map(|tests| (name.clone(), tests));
             timing.measured.extend(timed);
-            reading.problem.solutions.push(Solution {
+            reading.authoring.solutions.push(Solution {
                 name,
                 source,
                 expectations: wanted.expectations,
@@ -97,7 +98,7 @@ impl<'a> Submissions<'a> {
             if !names.iter().any(|name| submissions.matches(name)) {
                 let text = &submissions.text;
                 let note = format!("`{text}` in {REQUIREMENTS_FILE} matches no submission");
-                reading.problem.notes.push(note);
+                reading.diagnostics.notes.push(note);
             }
         }
         reading.choose_reference(|solution| self.matching(&solution.name).any(|it| it.is_model));
@@ -222,8 +223,8 @@ fn add_demand(reading: &mut Reading<'_>, demand: &Demand, wanted: &mut Wanted) {
     let tests = demand.tests.as_ref().map(chosen);
     let mut warn = |glob: &Glob, what: &str| {
         let notice = format!("`{}` in {REQUIREMENTS_FILE} matches no {what}", glob.text);
-        if !problem.notices.contains(&notice) {
-            problem.notices.push(notice);
+        if !reading.diagnostics.warnings.contains(&notice) {
+            reading.diagnostics.warnings.push(notice);
         }
     };
     if let Some(glob) = demand.tests.as_ref().filter(|_| tests == Some(Vec::new())) {

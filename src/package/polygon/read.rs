@@ -9,7 +9,7 @@ use super::xml::Element;
 use super::{scoring, solutions, tests_list};
 use crate::files::{Size, Time};
 use crate::package::reading::Reading;
-use crate::problem::{LoadError, Problem};
+use crate::problem::LoadError;
 
 /// An import into PCMS moves Polygon's file to the first name, and puts its own at the second.
 pub(in crate::package) const SPEC_FILES: [&str; 2] = ["problem.xml.polygon", "problem.xml"];
@@ -33,7 +33,7 @@ const ASSETS: [&str; 6] = [
     "programs",
 ];
 
-pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, LoadError> {
+pub(in crate::package) fn read(reading: &mut Reading<'_>) -> Result<(), LoadError> {
     let file = reading.top(&SPEC_FILES)?.unwrap_or_default();
     let text = reading.text(&file)?;
     // The parser copies every namespace for each element that adds one.
@@ -53,21 +53,21 @@ pub(in crate::package) fn read(mut reading: Reading<'_>) -> Result<Problem, Load
     reading.problem.title = title.map(Into::into);
 
     let judging = top.needed("judging")?;
-    let testset = main_testset(&mut reading, judging)?;
+    let testset = main_testset(reading, judging)?;
     refuse_unsupported(top, judging, testset)?;
-    add_rules(&mut reading, judging, testset)?;
-    let programs = Programs::new(&reading, top)?;
-    programs.add_judges(&mut reading, judging)?;
-    programs.add_graders(&mut reading)?;
-    let tests = tests_list::add(&mut reading, testset, &programs)?;
+    add_rules(reading, judging, testset)?;
+    let programs = Programs::new(reading, top)?;
+    programs.add_judges(reading, judging)?;
+    programs.add_graders(reading)?;
+    let tests = tests_list::add(reading, testset, &programs)?;
     let is_scored = scoring::add(&mut reading.problem, testset, &tests)?;
-    solutions::add(&mut reading, top, &tests, is_scored)?;
+    solutions::add(reading, top, &tests, is_scored)?;
     for name in ["statements", "statement-sections"] {
         if reading.root().join(name).is_dir() {
             reading.skip(name.as_ref(), "no verdict depends on it");
         }
     }
-    Ok(reading.finish())
+    Ok(())
 }
 
 fn main_testset<'a>(
@@ -83,7 +83,7 @@ fn main_testset<'a>(
     for other in testsets {
         let name = other.get("name").unwrap_or_default();
         let note = format!("the testset `{name}` is skipped: only the main one is judged");
-        reading.problem.notes.push(note);
+        reading.diagnostics.notes.push(note);
     }
     Ok(main)
 }

@@ -32,7 +32,7 @@ pub(super) fn add(
             main = Some(name.clone());
         }
         if reading.takes_solution(&source) {
-            reading.problem.solutions.push(Solution {
+            reading.authoring.solutions.push(Solution {
                 name,
                 source,
                 expectations,

@@ -49,7 +49,7 @@ pub(super) fn add<'a>(
             }
         };
         if source.is_some() || answer.is_none() {
-            reading.problem.unmade.push(UnmadeTest {
+            reading.pending.unmade.push(UnmadeTest {
                 index,
                 input: source,
                 lacks_answer: answer.is_none(),

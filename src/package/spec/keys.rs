@@ -7,10 +7,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Protocol;
-use super::spec_inputs::{InputSpec, OutputSpec, RecipeSpec, RecipeSpecs, StressSpec};
-use super::spec_limits::LimitsSpec;
+use super::input_keys::{InputSpec, OutputSpec, RecipeSpec, RecipeSpecs, StressSpec};
+use super::limit_keys::LimitsSpec;
 use crate::files::{Size, Time};
+use crate::problem::Protocol;
+
+pub(crate) const SPEC_FILE: &str = "problem.toml";
 
 /// Keys that people put at the top, or bring from other judges, and where they belong.
 pub(super) const ELSEWHERE: [(&str, &str); 10] = [

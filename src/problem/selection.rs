@@ -1,11 +1,10 @@
 //! Chooses among named things by the patterns of an option.
 
+use super::{LoadError, Pattern};
 use crate::files::nearest;
-use crate::judge::{Error, Fault};
-use crate::problem::Pattern;
 
 /// With no patterns, it has every name.
-pub(super) struct Selection(Vec<Pattern>);
+pub(crate) struct Selection(Vec<Pattern>);
 
 impl Selection {
     /// A pattern that matches none of `names` is an error, so that a slip is never a pass.
@@ -14,20 +13,21 @@ impl Selection {
         patterns: &[String],
         noun: &str,
         names: impl Iterator<Item = &'a String> + Clone,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, LoadError> {
         let names = || names.clone().map(String::as_str);
-        let refuse = |reason: String| Error::new(Fault::Input, format_args!("{option} {reason}"));
+        let refuse = |reason: String| LoadError(format!("{option} {reason}"));
         let parse = |text: &String| {
             // A name may hold signs that make it no glob.
-            let literal = names()
-                .any(|name| name == text)
-                .then(|| globset::escape(text));
-            let pattern = Pattern::new(literal.as_ref().unwrap_or(text))
-                .map_err(|reason| refuse(format!("`{text}`: {reason}")))?;
+            if names().any(|name| name == text) {
+                return Ok(Pattern::Name(text.clone()));
+            }
+            let pattern = Pattern::new(text).map_err(|why| refuse(format!("is refused: {why}")))?;
             if names().any(|name| pattern.matches(name)) {
                 return Ok(pattern);
             }
-            let related = names().find(|name| name.ends_with(text) || text.contains(name));
+            let stem = text.strip_suffix(".in").unwrap_or(text);
+            let related = (names().find(|name| name.ends_with(stem) || stem.ends_with(name)))
+                .or_else(|| names().find(|name| text.contains(name)));
             let advice = match (related.or_else(|| nearest(text, names())), names().next()) {
                 (Some(name), _) => format!("did you mean `{name}`?"),
                 (None, Some(name)) => format!("they have names such as `{name}`"),

@@ -1,7 +1,21 @@
 //! What the path of a file says about its part in a test. Paths are relative, with `/`.
 
 /// Where a problem keeps its tests. A new test goes into the first that has any.
-pub(super) const TEST_FOLDERS: [&str; 5] = ["tests", "test", "testcases", "testdata", "data"];
+pub(crate) const TEST_FOLDERS: [&str; 5] = ["tests", "test", "testcases", "testdata", "data"];
+
+/// What lies in these is there for another purpose, though it may be named like a test.
+pub(super) const NOT_TESTS: [&str; 5] =
+    ["solutions", "submissions", "generators", "target", "venv"];
+pub(super) const FOR_PEOPLE: [&str; 3] = ["attachments", "statement", "statements"];
+
+/// A folder with one of these is a problem or a report of its own.
+pub(super) const MARKS: [&str; 5] = [
+    "problem.toml",
+    "problem.yaml",
+    "problem.xml",
+    "results.json",
+    "journal.jsonl",
+];
 
 /// A folder whose name is made of these words and of numbers holds tests, and is no problem itself.
 const TEST_WORDS: &str = "test tests testcase testcases testdata testset pretests data case cases \
@@ -36,6 +50,14 @@ pub(super) struct Label {
 
 fn is_in(list: &str, word: &str) -> bool {
     (list.split_ascii_whitespace()).any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn is_among(names: &[&str], name: &str) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn top_of(name: &str) -> &str {
+    name.split_once('/').map_or("", |(top, _)| top)
 }
 
 fn role_of_word(word: &str) -> Option<Role> {

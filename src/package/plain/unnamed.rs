@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::diagnostic::Diagnostic;
-use super::discover::{Layout, is_test_folder};
+use super::layout::Layout;
+use super::naming::is_test_folder;
 use crate::files::{child_named, ending, is_clutter};
+use crate::package::diagnostics::Doubt;
 use crate::program::Languages;
 
 const CHECKERS: [&str; 12] = [
@@ -53,18 +54,18 @@ fn letters(path: &Path) -> String {
     letters.flat_map(char::to_lowercase).collect()
 }
 
-fn program_doubt(path: &Path, languages: &Languages) -> Option<Diagnostic> {
+fn program_doubt(path: &Path, languages: &Languages) -> Option<Doubt> {
     let name = letters(path);
     let is_one_of = |names: &[&str]| names.contains(&name.as_str());
     let doubt = if name.ends_with("interactor") || is_one_of(&INTERACTORS) {
-        Diagnostic::UnnamedInteractor
+        Doubt::UnnamedInteractor
     } else if ["checker", "chk", "spj"]
         .iter()
         .any(|it| name.ends_with(it))
         || is_one_of(&CHECKERS)
         || is_one_of(&STANDARD_CHECKERS)
     {
-        Diagnostic::UnnamedChecker
+        Doubt::UnnamedChecker
     } else {
         return None;
     };
@@ -88,13 +89,13 @@ fn resembles_settings(path: &Path) -> bool {
         || name.ends_with(".toml") && strsim::damerau_levenshtein(&name, "problem.toml") <= 2
 }
 
-pub(super) fn unnamed_files(
+pub(crate) fn unnamed_files(
     root: &Path,
     tests_folder: &Path,
     has_spec: bool,
     layout: &Layout,
     languages: &Languages,
-) -> Vec<Diagnostic> {
+) -> Vec<Doubt> {
     let mut folders = vec![root.to_owned()];
     folders.extend((tests_folder != root).then(|| tests_folder.to_owned()));
     folders.extend(child_named(root, "files"));
@@ -106,7 +107,7 @@ pub(super) fn unnamed_files(
     let mut found = Vec::new();
     for path in folders.iter().flat_map(|folder| children(folder)) {
         let doubt = if !has_spec && resembles_settings(&path) {
-            Some(Diagnostic::MisnamedSettings(path.clone()))
+            Some(Doubt::MisnamedSettings(path.clone()))
         } else {
             program_doubt(&path, languages)
         };
@@ -116,7 +117,7 @@ pub(super) fn unnamed_files(
     found.sort_by_key(|(path, _)| (ending(path).is_empty(), path.clone()));
     let mut doubts = Vec::from_iter(found.into_iter().map(|(_, doubt)| doubt));
     if !has_spec {
-        doubts.extend(enclosing_problem(root).map(Diagnostic::PartOf));
+        doubts.extend(enclosing_problem(root).map(Doubt::PartOf));
     }
     doubts
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::listing::File;
 use super::naming::{self, Label, Role, by_answer, by_ending, by_folder, by_word, split_folder};
-use crate::problem::error::LoadError;
+use crate::problem::LoadError;
 
 #[derive(Debug)]
 pub(super) struct Pair {

@@ -4,15 +4,19 @@ use std::path::Path;
 
 use toml::Spanned;
 
-use super::load::Reader;
-use super::spec::{CheckerSpec, InteractorSpec, Spec};
-use super::{Argument, Check, JudgeProgram, LimitChanges, Limits, LoadError, Rules};
+use super::keys::{CheckerSpec, InteractorSpec, Spec};
+use super::reader::Reader;
 use crate::compare::{Comparison, Mode, check_tolerance};
 use crate::files::{MIB, Size, Time, nearest};
+use crate::problem::{Argument, Check, JudgeProgram, LimitChanges, Limits, LoadError, Rules};
 use crate::program::{Applies, ExtraFile, SourcePath};
 
 impl Reader<'_> {
-    pub(super) fn rules(&self, spec: &Spec, notices: &mut Vec<String>) -> Result<Rules, LoadError> {
+    pub(super) fn rules(
+        &self,
+        spec: &Spec,
+        warnings: &mut Vec<String>,
+    ) -> Result<Rules, LoadError> {
         let mut rules = Rules {
             limits: Limits::default().with(spec.limits.all.into()),
             check: self.check(spec)?,
@@ -48,7 +52,7 @@ impl Reader<'_> {
                 ),
                 Err(slip) if self.is_slip(name.get_ref()) => return Err(self.error(name, slip)),
                 // Another machine may have the language.
-                Err(unknown) => notices.push(format!(
+                Err(unknown) => warnings.push(format!(
                     "[limits.{}] is not used: {unknown}",
                     name.get_ref()
                 )),
@@ -74,13 +78,10 @@ impl Reader<'_> {
             rules.public_files.push(file.name.clone());
         }
         if rules.limits.memory >= 32_000 * MIB {
-            notices.push(format!(
+            warnings.push(format!(
                 "the memory limit is {}; a bare number is MiB",
                 Size(rules.limits.memory)
             ));
-        }
-        if let Check::Compare(comparison) = &rules.check {
-            notices.extend(comparison.warnings());
         }
         Ok(rules)
     }

@@ -8,8 +8,8 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use super::LimitChanges;
 use crate::files::{Size, Time, nearest};
+use crate::problem::LimitChanges;
 
 const KEYS: [&str; 4] = ["time", "wall", "memory", "output"];
 

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::load::Reader;
-use super::pattern::NameIndex;
-use super::spec::{ScoreSpec, Spec};
-use super::{Expectation, LoadError, Problem, Solution, Verdict};
+use super::keys::{ScoreSpec, Spec};
+use super::reader::Reader;
 use crate::files::{child_named, ending, is_clutter, nearest};
+use crate::package::reading::Reading;
+use crate::problem::{Expectation, LoadError, NameIndex, Solution, Verdict};
 use crate::program::SourcePath;
 
 const FOLDERS: [&str; 8] = [
@@ -62,12 +62,12 @@ impl Reader<'_> {
     pub(super) fn add_solutions(
         &self,
         spec: &Spec,
-        problem: &mut Problem,
+        reading: &mut Reading<'_>,
     ) -> Result<(), LoadError> {
         let beside = || {
             child_named(
                 &child_named(self.root.parent()?.parent()?, "solutions")?,
-                &problem.id,
+                &reading.problem.id,
             )
         };
         let folder: Option<PathBuf> = child_named(self.root, "solutions")
@@ -100,21 +100,21 @@ impl Reader<'_> {
                 .split_once('/')
                 .map_or("", |(folder, _)| folder);
             let meant: &str = nearest(folder, FOLDERS).unwrap_or(FOLDERS[0]);
-            problem.notices.push(format!("the solution {} is skipped: put it in a folder that names its verdict, such as {meant}/", solution.name));
+            reading.diagnostics.warnings.push(format!("the solution {} is skipped: put it in a folder that names its verdict, such as {meant}/", solution.name));
         }
         solutions.sort_by_key(|solution| !solution.is_accepted());
-        problem.reference = match &spec.reference {
+        reading.authoring.reference = match &spec.reference {
             Some(name) => Some(self.reference(name, &solutions)?),
             None => solutions
                 .first()
                 .filter(|first| first.is_accepted())
                 .cloned(),
         };
-        if let Some(reference) = &problem.reference {
+        if let Some(reference) = &reading.authoring.reference {
             solutions.retain(|solution| solution.source.path != reference.source.path);
             solutions.insert(0, reference.clone());
         }
-        problem.solutions = solutions;
+        reading.authoring.solutions = solutions;
         Ok(())
     }
 

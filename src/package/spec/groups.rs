@@ -4,37 +4,40 @@ use std::collections::{BTreeSet, HashSet};
 
 use toml::Spanned;
 
-use super::bounds::GroupBounds;
-use super::discover::is_sample;
-use super::load::{Reader, SPEC_FILE};
-use super::pattern::NameIndex;
-use super::spec::{GroupSpec, Scoring, Spec};
-use super::{Combine, Group, LoadError, Member, Pattern, Problem, Test};
+use super::keys::{GroupSpec, SPEC_FILE, Scoring, Spec};
+use super::reader::Reader;
 use crate::files::nearest;
+use crate::package::plain::is_sample;
+use crate::package::reading::Reading;
+use crate::problem::{Combine, Group, GroupBounds, LoadError, Member, NameIndex, Pattern, Test};
 
 /// A group that `requires` may name without its being declared.
 const SAMPLES: &str = "sample";
 const MOST_GROUPS: usize = 10_000;
 
 impl Reader<'_> {
-    pub(super) fn add_scoring(&self, spec: &Spec, problem: &mut Problem) -> Result<(), LoadError> {
+    pub(super) fn add_scoring(
+        &self,
+        spec: &Spec,
+        reading: &mut Reading<'_>,
+    ) -> Result<(), LoadError> {
         if let Some(excess) = spec.groups.get(MOST_GROUPS) {
             let reason = format_args!("a problem may have {MOST_GROUPS} groups at most");
             return Err(self.error(&excess.name, reason));
         }
-        let mut members = self.choose_tests(spec, problem)?;
+        let mut members = self.choose_tests(spec, reading)?;
         if spec.groups.is_empty() {
-            problem.scoring = Group::of_equal_tests(problem.tests.len());
+            reading.problem.scoring = Group::of_equal_tests(reading.problem.tests.len());
             return Ok(());
         }
-        order_by_group(&mut members, &mut problem.tests);
+        order_by_group(&mut members, &mut reading.problem.tests);
         let counted: HashSet<_> = members.iter().flatten().copied().collect();
         let mut groups = Vec::new();
         let mut names = BTreeSet::new();
         for (spec, chosen) in spec.groups.iter().zip(members) {
             for required in &spec.requires {
                 if required.get_ref() == SAMPLES && names.insert(SAMPLES) {
-                    groups.insert(0, samples(&problem.tests));
+                    groups.insert(0, samples(&reading.problem.tests));
                 }
                 self.check_declared(required, &names)?;
             }
@@ -43,23 +46,26 @@ impl Reader<'_> {
             }
             if chosen.is_empty() {
                 // Its tests may be about to be generated, so this must not stop the loading.
-                problem.empty_groups.push(spec.name.get_ref().clone());
+                reading
+                    .diagnostics
+                    .empty_groups
+                    .push(spec.name.get_ref().clone());
             }
             groups.push(self.group(spec, chosen)?);
         }
-        let mut loose = (problem.tests.iter().enumerate())
+        let mut loose = (reading.problem.tests.iter().enumerate())
             .filter(|(index, test)| !test.is_public && !counted.contains(index));
         if let Some((_, first)) = loose.next() {
             let more = match loose.count() {
                 0 => "is".into(),
                 count => format!("and {count} more are"),
             };
-            problem.notices.push(format!(
+            reading.diagnostics.warnings.push(format!(
                 "the test {} {more} in no group, and worth no points",
                 first.name
             ));
         }
-        problem.scoring = Group {
+        reading.problem.scoring = Group {
             members: groups.into_iter().map(Member::Group).collect(),
             ..Group::default()
         };
@@ -70,9 +76,9 @@ impl Reader<'_> {
     fn choose_tests(
         &self,
         spec: &Spec,
-        problem: &mut Problem,
+        reading: &mut Reading<'_>,
     ) -> Result<Vec<Vec<usize>>, LoadError> {
-        let mut index = NameIndex::new(problem.tests.iter().map(|test| test.name.as_str()));
+        let mut index = NameIndex::new(reading.problem.tests.iter().map(|test| test.name.as_str()));
         let mut choose = |texts: &[Spanned<String>], folder: Option<&Spanned<String>>| {
             let (mut patterns, mut chosen) = (Vec::new(), Vec::new());
             for text in texts.iter().chain(folder.filter(|_| texts.is_empty())) {
@@ -84,7 +90,7 @@ impl Reader<'_> {
                 // No error, since its tests may be about to be generated.
                 if found.is_empty() && !texts.is_empty() {
                     let notice = format!("`{}` in {SPEC_FILE} matches no test", text.get_ref());
-                    problem.notices.push(notice);
+                    reading.diagnostics.warnings.push(notice);
                 }
                 chosen.extend(found);
                 patterns.push(pattern);
@@ -99,15 +105,15 @@ impl Reader<'_> {
             let (tests, chosen) = choose(&group.tests, Some(&group.name))?;
             members.push(chosen);
             let Some(text) = &group.bounds else { continue };
-            let format = (problem.rules.format.as_ref())
+            let format = (reading.problem.rules.format.as_ref())
                 .ok_or_else(|| self.error(text, "this needs a `format` under [input]"))?;
-            problem.group_bounds.push(GroupBounds {
+            reading.authoring.group_bounds.push(GroupBounds {
                 group: group.name.get_ref().clone(),
                 tests,
                 bounds: self.parsed(text, |text| format.input.bounds(text))?,
             });
         }
-        (public.into_iter()).for_each(|index| problem.tests[index].is_public = true);
+        (public.into_iter()).for_each(|index| reading.problem.tests[index].is_public = true);
         Ok(members)
     }
 

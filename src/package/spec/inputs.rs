@@ -1,92 +1,42 @@
-//! The tables of `problem.toml` that describe, check and make inputs.
+//! Turns the tables about inputs into a problem's format, validators and recipes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
 use toml::Spanned;
 
-use super::load::Reader;
-use super::recipe::SEED;
-use super::spec::Spec;
-use super::{Format, Generator, LoadError, Method, Problem, Recipe, Validator, test_name};
+use super::input_keys::{RecipeSpec, RecipeSpecs};
+use super::keys::Spec;
+use super::reader::Reader;
+use crate::package::reading::Reading;
+use crate::problem::{Format, Generator, LoadError, Method, Recipe, SEED, Validator, test_name};
 use crate::program::SourcePath;
 use crate::shape::{Overrides, Shape, ShapeError};
 
 const MOST_GENERATED_TESTS: usize = 10_000;
 
-/// What a valid input is.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct InputSpec {
-    /// The input, line by line, such as `n = int(1, 100)`.
-    #[schemars(with = "Option<String>")]
-    format: Option<Spanned<String>>,
-    /// Programs, each with its arguments, that read an input and exit with 0 or 42 if it is valid.
-    #[schemars(with = "Vec<String>")]
-    validators: Vec<Spanned<String>>,
-}
-
-/// How an output divides into cases.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct OutputSpec {
-    /// One case's answer. Not needed where every case has the same number of lines.
-    #[schemars(with = "Option<String>")]
-    format: Option<Spanned<String>>,
-}
-
-/// A generated test. Without `generator`, it is drawn from the input's format.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(
-    default,
-    deny_unknown_fields,
-    expecting = "a table such as { overrides = \"n = max\" } or { generator = \"gen.py 5 {seed}\" }"
-)]
-pub(super) struct RecipeSpec {
-    /// Narrows the format, such as `n = max, a = 1..3`.
-    #[schemars(with = "Option<String>")]
-    overrides: Option<Spanned<String>>,
-    /// A program that prints the input, with its arguments. `{seed}` stands for the seed.
-    #[schemars(with = "Option<String>")]
-    generator: Option<Spanned<String>>,
-    /// By default it follows from the test's name.
-    seed: Option<u32>,
-    /// Makes this many tests, NAME-1, NAME-2 and so on, with successive seeds.
-    #[schemars(with = "Option<u32>", range(min = 1))]
-    count: Option<Spanned<u32>>,
-}
-
-/// Where `grader stress` gets inputs, beside the input's format.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct StressSpec {
-    /// Programs with their arguments. By default, those under [generate] that take `{seed}`.
-    #[schemars(with = "Option<Vec<String>>")]
-    generators: Option<Vec<Spanned<String>>>,
-}
-
-pub(super) type RecipeSpecs = BTreeMap<Spanned<String>, RecipeSpec>;
-
 impl Reader<'_> {
-    pub(super) fn add_inputs(&self, spec: &Spec, problem: &mut Problem) -> Result<(), LoadError> {
-        problem.rules.format = self.format(spec)?;
+    pub(super) fn add_inputs(
+        &self,
+        spec: &Spec,
+        reading: &mut Reading<'_>,
+    ) -> Result<(), LoadError> {
+        reading.problem.rules.format = self.format(spec)?;
         for line in &spec.input.validators {
             let Generator { name, source, args } = self.call(line)?;
-            problem.validators.push(Validator {
+            reading.authoring.validators.push(Validator {
                 name,
                 source,
                 args,
                 protocol: None,
             });
         }
-        problem.recipes = self.recipes(&spec.generate, problem.shape())?;
-        problem.generators = match &spec.stress.generators {
+        reading.authoring.recipes = self.recipes(&spec.generate, reading.problem.shape())?;
+        reading.authoring.generators = match &spec.stress.generators {
             Some(lines) => (lines.iter())
                 .map(|line| self.call(line).map(Generator::seeded))
                 .collect::<Result<_, _>>()?,
-            None => seeded_generators(&problem.recipes),
+            None => seeded_generators(&reading.authoring.recipes),
         };
         Ok(())
     }

@@ -2,38 +2,37 @@
 
 use toml::Spanned;
 
-use super::discover::{Layout, NamePattern, discover_in};
-use super::load::Reader;
-use super::spec::Spec;
-use super::unnamed::unnamed_files;
-use super::{Diagnostic, LoadError, Problem};
+use super::keys::Spec;
+use super::reader::Reader;
+use crate::package::diagnostics::Doubt;
+use crate::package::plain::{Layout, NamePattern, add_tests, unnamed_files};
+use crate::package::reading::Reading;
+use crate::problem::LoadError;
 use crate::program::Source;
 
 const MOST_LISTED: usize = 200;
 
 impl Reader<'_> {
-    pub(super) fn add_tests(&self, spec: &Spec, problem: &mut Problem) -> Result<(), LoadError> {
-        let layout = self.layout(spec, problem)?;
-        let (mut found, mut diagnostics) = discover_in(self.root, &layout)?;
-        if !layout.is_interactive {
-            let unanswered = found.tests.extract_if(.., |test| test.answer.is_none());
-            problem.unanswered = unanswered.map(|test| test.input).collect();
-        }
-        let has_spec = self.file.is_some();
-        let unnamed = unnamed_files(self.root, &found.folder, has_spec, &layout, self.languages);
-        diagnostics.extend(unnamed.into_iter().filter(|doubt| match doubt {
-            Diagnostic::UnnamedChecker(_) => !spec.checker.says_how(),
-            Diagnostic::UnnamedInteractor(_) => !layout.is_interactive && !spec.checker.compares(),
+    pub(super) fn add_tests(
+        &self,
+        spec: &Spec,
+        reading: &mut Reading<'_>,
+    ) -> Result<(), LoadError> {
+        let layout = self.layout(spec, reading)?;
+        add_tests(&layout, &mut reading.problem, &mut reading.diagnostics)?;
+        let (folder, has_spec) = (&reading.problem.tests_folder, self.file.is_some());
+        let mut unnamed = unnamed_files(self.root, folder, has_spec, &layout, self.languages);
+        unnamed.retain(|doubt| match doubt {
+            Doubt::UnnamedChecker(_) => !spec.checker.says_how(),
+            Doubt::UnnamedInteractor(_) => !layout.is_interactive && !spec.checker.compares(),
             _ => true,
-        }));
-        problem.diagnostics.extend(diagnostics);
-        (problem.tests_folder, problem.tests) = (found.folder, found.tests);
-        problem.orphans = found.orphans;
+        });
+        reading.diagnostics.doubts.extend(unnamed);
         Ok(())
     }
 
-    fn layout(&self, spec: &Spec, problem: &Problem) -> Result<Layout, LoadError> {
-        let (tests, rules) = (&spec.tests, &problem.rules);
+    fn layout(&self, spec: &Spec, reading: &Reading<'_>) -> Result<Layout, LoadError> {
+        let (tests, rules) = (&spec.tests, &reading.problem.rules);
         if let Some(excess) = tests
             .ignore
             .get(MOST_LISTED)
@@ -68,11 +67,17 @@ impl Reader<'_> {
             Source::Path(source) => Some(source),
             _ => None,
         });
-        let generators = problem.recipes.iter().filter_map(|it| it.generator());
-        let sources = (generators.chain(&problem.generators).map(|it| &it.source))
-            .chain(problem.validators.iter().map(|it| &it.source))
-            .chain(problem.solutions.iter().map(|it| &it.source))
-            .chain(programs);
+        let generators = reading
+            .authoring
+            .recipes
+            .iter()
+            .filter_map(|it| it.generator());
+        let sources = (generators
+            .chain(&reading.authoring.generators)
+            .map(|it| &it.source))
+        .chain(reading.authoring.validators.iter().map(|it| &it.source))
+        .chain(reading.authoring.solutions.iter().map(|it| &it.source))
+        .chain(programs);
         let used = (sources.map(|it| &it.path)).chain(rules.extra.iter().map(|it| &it.path));
         let ignore = tests.ignore.iter().map(|text| self.pattern(text));
         Ok(Layout {

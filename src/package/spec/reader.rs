@@ -1,4 +1,4 @@
-//! Reads a folder of tests, with or without a `problem.toml`.
+//! Checks the values of `problem.toml`, with errors that point at them.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -6,45 +6,15 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::spec::{ELSEWHERE, Spec};
-use super::{LoadError, Pattern, Problem};
 use crate::files::{SettingsFile, child_named};
+use crate::problem::{LoadError, Pattern};
 use crate::program::Languages;
-
-pub(crate) const SPEC_FILE: &str = "problem.toml";
 
 /// What the parts of a spec need in order to be checked.
 pub(super) struct Reader<'a> {
     pub root: &'a Path,
     pub languages: &'a Languages,
     pub file: Option<SettingsFile>,
-}
-
-/// `root` is the real folder, and `path` is what the user called it. There may be no tests yet.
-pub(crate) fn load(path: &Path, root: &Path, languages: &Languages) -> Result<Problem, LoadError> {
-    let mut problem = Problem::at(path, root);
-    let spec_path: Option<PathBuf> = child_named(root, SPEC_FILE);
-    let file: Option<SettingsFile> = spec_path
-        .map(|file| SettingsFile::read(&file, &problem.shown(&file)))
-        .transpose()?;
-    let spec: Spec = file
-        .as_ref()
-        .map(|file| file.parse(&ELSEWHERE))
-        .transpose()?
-        .unwrap_or_default();
-    let reader = Reader {
-        root,
-        languages,
-        file,
-    };
-
-    problem.title = spec.name.clone().filter(|name| !name.trim().is_empty());
-    problem.rules = reader.rules(&spec, &mut problem.notices)?;
-    reader.add_inputs(&spec, &mut problem)?;
-    reader.add_solutions(&spec, &mut problem)?;
-    reader.add_tests(&spec, &mut problem)?;
-    reader.add_scoring(&spec, &mut problem)?;
-    Ok(problem)
 }
 
 impl Reader<'_> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use regex::{Regex, RegexBuilder};
 
 use super::naming::{Label, Role};
-use crate::problem::pattern::{Pattern, check_length};
+use crate::problem::{Pattern, check_length};
 
 #[derive(Debug, Default)]
 pub(crate) struct Layout {

@@ -3,12 +3,15 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::naming::{by_ending, is_data, is_numbered, split_folder};
-use crate::files::is_clutter;
-use crate::problem::error::LoadError;
+use super::naming::{TEST_FOLDERS, by_ending, is_data, is_numbered, split_folder};
+use crate::files::{MIB, is_clutter, read_clean};
+use crate::problem::LoadError;
 
 const MOST_FILES: usize = 2_000_000;
 pub(super) const DEEPEST: usize = 32;
+
+/// A folder that may be anyone's home is searched further only where it shows tests.
+pub(super) const SHALLOW: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct File {
@@ -79,8 +82,29 @@ pub(super) fn list(
     Ok(files)
 }
 
+pub(super) fn subfolders(folder: &Path) -> Vec<(String, PathBuf)> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_folder = |it: &std::fs::DirEntry| {
+        it.file_type()
+            .is_ok_and(|kind| kind.is_dir() || kind.is_symlink() && it.path().is_dir())
+    };
+    let mut folders: Vec<_> = (entries.filter(is_folder))
+        .map(|it| (it.file_name().to_string_lossy().to_lowercase(), it.path()))
+        .collect();
+    folders.sort();
+    folders
+}
+
+pub(super) fn usual_folders(root: &Path) -> Vec<PathBuf> {
+    let all = subfolders(root);
+    let named = |usual| all.iter().filter(move |(name, _)| name == usual);
+    (TEST_FOLDERS.iter().flat_map(named))
+        .map(|(_, path)| path.clone())
+        .collect()
+}
+
 /// Whether two files hold the same bytes, but for whitespace at the ends and line endings.
 pub(super) fn is_same_text(left: &Path, right: &Path) -> bool {
-    let text = |path| crate::files::read_clean(path, 256 * crate::files::MIB);
+    let text = |path| read_clean(path, 256 * MIB);
     matches!((text(left), text(right)), (Ok(left), Ok(right)) if left.trim_ascii() == right.trim_ascii())
 }

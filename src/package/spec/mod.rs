@@ -1,0 +1,16 @@
+//! Reads a folder of tests, with or without a `problem.toml`.
+
+mod groups;
+mod input_keys;
+mod inputs;
+mod keys;
+mod limit_keys;
+mod read;
+mod reader;
+mod rules;
+mod solutions;
+mod tests_table;
+
+pub(crate) use keys::{SPEC_FILE, schema};
+pub(super) use read::read;
+pub(super) use solutions::of_folder;
