@@ -20,15 +20,17 @@ pub(super) struct Attempt<'a> {
 }
 
 impl Attempt<'_> {
-    /// At most one, since the first explains what the others would see.
+    /// At most one cause, since the first explains what the others would see. What is odd about
+    /// the program's files follows it.
     pub fn hint(&self) -> Option<String> {
-        (self.header())
+        let cause = (self.header())
             .or_else(|| self.redirection())
             .or_else(|| self.module())
-            .or_else(|| self.left_out())
             .or_else(|| self.debugging())
-            .or_else(|| self.tolerance())
-            .or_else(|| self.encoding())
+            .or_else(|| self.tolerance());
+        let sentences = [cause, self.left_out(), self.encoding()];
+        let hint = Vec::from_iter(sentences.into_iter().flatten()).join(" ");
+        (!hint.is_empty()).then_some(hint)
     }
 
     /// A compiler's message has this note already.
@@ -45,11 +47,13 @@ impl Attempt<'_> {
             return None;
         }
         let gathered = self.judge.builder.gather_listed(source).ok()?;
-        if let Some(name) = gathered.unseen_data {
-            return Some(format!(
-                "It names {name}, but a single source runs without the files beside it. Give its \
-                 folder instead."
-            ));
+        if let Some(name) = gathered.withheld.first().and_then(|path| path.file_name()) {
+            let reason = if source.path.is_dir() {
+                "which is left out as a test's file. Read standard input, or rename it"
+            } else {
+                "but a single source runs without the files beside it. Give its folder instead"
+            };
+            return Some(format!("It names {}, {reason}.", name.display()));
         }
         let names = gathered.unused.iter().take(MOST_NAMED);
         let mut names = Vec::from_iter(names.map(|path| path.to_string_lossy())).join(", ");
@@ -81,7 +85,15 @@ impl Attempt<'_> {
             "add its folder to `libraries` under [languages.{language}] in the config file, which \
              `grader doctor` names"
         );
-        Some(if folder.join(header).is_file() {
+        let real = folder.join(header).canonicalize().unwrap_or_default();
+        let own = source.path.canonicalize().ok()?;
+        let is_off_limits =
+            (source.problem.as_ref()).is_some_and(|it| it.is_off_limits(&own, &real));
+        Some(if is_off_limits {
+            format!(
+                "{header} is among a problem's tests or solutions, which a submission cannot use."
+            )
+        } else if real.is_file() {
             format!(
                 "{header} exists, but the compiler sees only the headers in the source's folder \
                  and below. To use it, {remedy}."

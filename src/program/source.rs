@@ -57,7 +57,7 @@ pub(crate) struct ProblemContext {
 impl ProblemContext {
     /// Whether `file` is among the problem's tests or solutions, or the solutions in any copy of a
     /// problem. `own` is the submission's file or folder. Both are real.
-    pub(super) fn is_off_limits(&self, own: &Path, file: &Path) -> bool {
+    pub fn is_off_limits(&self, own: &Path, file: &Path) -> bool {
         let is_listed = |path: &Path| self.off_limits.contains(path);
         let mut apart = file.ancestors().take_while(|above| !own.starts_with(above));
         apart.any(|above| is_listed(above) || holds_solutions(above))

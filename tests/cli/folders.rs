@@ -98,6 +98,11 @@ fn headers_are_found_in_a_projects_folders() {
                 &format!("#define FILE_NAME \"add.h\"\n#include FILE_NAME\n{CALLS_ADD}"),
             ),
             ("bob/add.h", ADD),
+            (
+                "cat/main.c",
+                &format!("#include \"stdio.h\"\n{CALLS_ADD}FILE *log_file;"),
+            ),
+            ("cat/stdio.h", ADD),
         ],
     );
 }
@@ -163,6 +168,8 @@ fn a_program_gets_the_data_that_it_names_but_no_test_input() {
         work.text_of("out/feedback/ann.txt")
             .contains("and not ann/input.txt")
     );
+    let ran = work.run(&["test", "class/ann", "-p", "problems/sum"]);
+    ran.says("It names input.txt, which is left out");
 }
 
 #[test]
@@ -423,6 +430,8 @@ fn a_submission_cannot_use_the_problems_solutions_or_tests() {
         test("main.c").exits(1).says("CE main.c");
         test(".").exits(1).says("CE .");
     }
+    work.write("main.c", format!("#include \"{reference}\"\n"));
+    test("main.c").says("which a submission cannot use");
     std::fs::remove_file(work.path("main.c")).unwrap();
     work.write("main.sh", format!("cat {answer} ${{0%/*}}/{answer}"));
     test(".").exits(1).says("No such file");

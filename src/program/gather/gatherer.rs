@@ -23,8 +23,6 @@ pub(crate) struct Gathered {
     /// The real paths of data files that it names and does not get: those beside a single source,
     /// and in a folder those that are named as a test's are.
     pub withheld: BTreeSet<PathBuf>,
-    /// The name of the first, for a single source.
-    pub unseen_data: Option<String>,
 }
 
 pub(crate) struct Gatherer<'a> {
@@ -64,13 +62,8 @@ impl<'a> Gatherer<'a> {
         let language = language.map(|name| self.named(name)).transpose()?;
         let mut draft = match language {
             Some(language) if language.id == SCRIPTS => {
-                let mut draft = Draft::new(
-                    &self.reader,
-                    &access,
-                    language,
-                    &listed,
-                    access.path.join("run"),
-                );
+                let main = access.path.join("run");
+                let mut draft = Draft::new(&self.reader, &access, language, &listed, main);
                 draft.units.clear();
                 draft
             }
@@ -110,8 +103,6 @@ impl<'a> Gatherer<'a> {
         Ok(Gathered {
             bundle,
             unused,
-            unseen_data: (draft.withheld.first().filter(|_| access.home.is_none()))
-                .and_then(|path| Some(path.file_name()?.display().to_string())),
             withheld: draft.withheld,
             used: draft.used,
         })
