@@ -119,8 +119,12 @@ impl<'a> Picker<'a> {
         let is_open = |named: Option<ProblemMatch>| named.is_none_or(|it| it.problem == problem);
         let is_used = |one: &Submitted<'_>| {
             gathered.is_some_and(|Gathered { bundle, used, .. }| {
+                // A copy of a file that is in use is no other program.
+                let mut files = bundle.files.iter();
                 (one.held.path.canonicalize()).is_ok_and(|real| used.contains(&real))
-                    || bundle.files.values().any(|text| text == one.text())
+                    || files.any(|(name, text)| {
+                        text == one.text() && !bundle.spare_units.contains(name)
+                    })
             })
         };
         let is_unused = |one: &&Submitted<'a>| {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
-use super::compile::compile;
+use super::compile::{argument, check_each, compile_units};
 use super::diagnostics::{encoding_note, with_private_part};
 use super::gather::{Candidate, Gathered, Gatherer};
 use super::language::EXECUTABLE;
@@ -201,24 +201,11 @@ impl Builder {
                 .set("compiler_cache", [own_cache.path().display()]);
             invocation.view.writable.push(own_cache.path().to_owned());
         }
-        if !language.is_interpreted() || !command.contains("{main}") {
-            return compile(&invocation, &self.launcher, language, bundle, folder);
+        if language.is_interpreted() && command.contains("{main}") {
+            check_each(invocation, &self.launcher, language, bundle, folder)
+        } else {
+            compile_units(invocation, &self.launcher, language, bundle, folder)
         }
-        // An interpreter checks one file, and would meet a syntax error in another only in a run.
-        for unit in &bundle.units {
-            invocation.values.set("main", [argument(unit)]);
-            match compile(&invocation, &self.launcher, language, bundle, folder) {
-                Err(BuildError::Refused(mut said)) if bundle.extra.contains(unit) => {
-                    if bundle.private.contains(unit) {
-                        said = with_private_part("", &said, bundle);
-                    }
-                    let name = unit.clone();
-                    return Err(BuildError::BrokenExtra { name, said });
-                }
-                checked => checked?,
-            }
-        }
-        Ok(())
     }
 
     /// The programs that a language needs, the compiler first. Fails if one is not installed.
@@ -310,11 +297,8 @@ impl Builder {
             flags.extend(words(&language.debug_flags, language)?);
             invocation.env.extend(language.debug_env.clone());
         }
-        let libraries: Vec<_> = language
-            .libraries
-            .iter()
-            .map(|path| path.to_string_lossy())
-            .collect();
+        let libraries =
+            Vec::from_iter(language.libraries.iter().map(|path| path.to_string_lossy()));
         let values = &mut invocation.values;
         values.set("flags", flags);
         values.set("main", [argument(&bundle.main)]);
@@ -357,15 +341,6 @@ impl Invocation {
 fn words(command: &str, language: &Language) -> Result<Vec<String>, BuildError> {
     shlex::split(command)
         .ok_or_else(|| language.misconfigured(format_args!("a quote is not closed in `{command}`")))
-}
-
-/// A name that starts with a dash or an at sign must not be read as an option.
-fn argument(name: &str) -> String {
-    if name.starts_with(['-', '@']) {
-        format!("./{name}")
-    } else {
-        name.to_owned()
-    }
 }
 
 fn is_tool(word: &str) -> bool {

@@ -18,6 +18,8 @@ pub(crate) struct Bundle {
     pub main_class: String,
     /// The files that are named to the compiler, the submission's own first.
     pub units: Vec<String>,
+    /// Sources that seem unneeded, and are compiled only if the build fails without them.
+    pub spare_units: Vec<String>,
     /// By relative path.
     pub files: BTreeMap<String, Vec<u8>>,
     /// The files that the problem added to a submission.
@@ -38,9 +40,10 @@ impl Bundle {
         self.standard.map(|year| format!("-std=gnu++{year}"))
     }
 
-    /// The bytes of the author's own files.
+    /// The bytes of the author's own files that are in use.
     pub fn own_size(&self) -> u64 {
-        let own = (self.files.iter()).filter(|(name, _)| !self.extra.contains(*name));
+        let own = (self.files.iter())
+            .filter(|(name, _)| !self.extra.contains(*name) && !self.spare_units.contains(name));
         own.map(|(_, text)| text.len() as u64).sum()
     }
 
@@ -51,7 +54,13 @@ impl Bundle {
     pub fn digest(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();
         let plan = (&self.language, &self.main, &self.main_class, &self.units);
-        hasher.update(format!("{:?}", (plan, &self.private, &self.not_utf8)).as_bytes());
+        hasher.update(
+            format!(
+                "{:?}",
+                (plan, &self.spare_units, &self.private, &self.not_utf8)
+            )
+            .as_bytes(),
+        );
         hasher.update(self.standard.as_slice());
         for (name, bytes) in &self.files {
             hasher.update(format!("{name:?}{}:", bytes.len()).as_bytes());

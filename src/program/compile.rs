@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::bundle::create_inside;
+use super::diagnostics::with_private_part;
 use super::session::Invocation;
 use super::{BuildError, Bundle, Language, input_file};
 use crate::files::{MIB, Size, Time};
@@ -15,6 +16,64 @@ const DEFAULT_TIME: Duration = Duration::from_secs(30);
 const MEMORY: u64 = 2048 * MIB;
 const LARGEST_BUILD: u64 = 512 * MIB;
 const TASKS: u32 = 1024;
+
+/// A name that starts with a dash or an at sign must not be read as an option.
+pub(super) fn argument(name: &str) -> String {
+    if name.starts_with(['-', '@']) {
+        format!("./{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// As [`compile`], with a second try that adds the spare units. A failure is that of the first.
+pub(super) fn compile_units(
+    mut invocation: Invocation,
+    launcher: &Launcher,
+    language: &Language,
+    bundle: &Bundle,
+    destination: &Path,
+) -> Result<(), BuildError> {
+    let first = compile(&invocation, launcher, language, bundle, destination);
+    if bundle.spare_units.is_empty() || !matches!(first, Err(BuildError::Refused(_))) {
+        return first;
+    }
+    tracing::info!(
+        "building {} again with {:?}",
+        bundle.main,
+        bundle.spare_units
+    );
+    let units = bundle.units.iter().chain(&bundle.spare_units);
+    (invocation.values).set("sources", units.map(|unit| argument(unit)));
+    match compile(&invocation, launcher, language, bundle, destination) {
+        Err(BuildError::Refused(_)) => first,
+        second => second,
+    }
+}
+
+/// An interpreter checks one file, and would meet a syntax error in another only in a run.
+pub(super) fn check_each(
+    mut invocation: Invocation,
+    launcher: &Launcher,
+    language: &Language,
+    bundle: &Bundle,
+    destination: &Path,
+) -> Result<(), BuildError> {
+    for unit in &bundle.units {
+        invocation.values.set("main", [argument(unit)]);
+        match compile(&invocation, launcher, language, bundle, destination) {
+            Err(BuildError::Refused(mut said)) if bundle.extra.contains(unit) => {
+                if bundle.private.contains(unit) {
+                    said = with_private_part("", &said, bundle);
+                }
+                let name = unit.clone();
+                return Err(BuildError::BrokenExtra { name, said });
+            }
+            checked => checked?,
+        }
+    }
+    Ok(())
+}
 
 /// Compiles `bundle`, and copies the sources and what became of them into `destination`.
 pub(super) fn compile(

@@ -75,6 +75,11 @@ fn helpers_are_found_by_what_they_define() {
             ),
             ("chain/lib/a.c", &ADD.replace("add", "plus")),
             ("global/main.c", &format!("extern int offset;\n{global}")),
+            ("macro/main.c", CALLS_ADD),
+            (
+                "macro/ops.c",
+                "#define OP(f, o) long f(long a, long b) { return a o b; }\nOP(add, +)",
+            ),
             ("global/state.c", "int offset = 0;"),
             ("global/broken.c", "int a; long f( {"),
         ],
@@ -103,6 +108,11 @@ fn headers_are_found_in_a_projects_folders() {
                 &format!("#include \"stdio.h\"\n{CALLS_ADD}FILE *log_file;"),
             ),
             ("cat/stdio.h", ADD),
+            (
+                "dan/main.c",
+                &format!("#include \"Lib\\Add.h\"\n{CALLS_ADD}"),
+            ),
+            ("dan/lib/add.h", ADD),
         ],
     );
 }
@@ -309,6 +319,11 @@ fn python_with_data_modules_and_a_local_input() {
             ("eve/app.py", "import sum\nsum.run()"),
             ("eve/sum.py", &format!("def run(): {sum}")),
             ("fay/hw.py", sum),
+            (
+                "gus/main.py",
+                &format!("try: import debug\nexcept Exception: pass\n{sum}"),
+            ),
+            ("gus/debug.py", "print 3"),
             ("fay/notes.py", "def idea(): pass"),
         ],
     );

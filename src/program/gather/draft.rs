@@ -1,7 +1,7 @@
 //! A program while its files are being found.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -16,7 +16,8 @@ pub(super) struct Draft<'a> {
     pub language: &'a Language,
     /// The files of the program's folder.
     pub listed: &'a [PathBuf],
-    pub listed_by_name: HashMap<&'a OsStr, Vec<&'a PathBuf>>,
+    /// By their names in lower case.
+    pub listed_by_name: HashMap<OsString, Vec<&'a PathBuf>>,
     /// The folder of the author's main file.
     pub folder: PathBuf,
     /// The author's main file.
@@ -29,6 +30,7 @@ pub(super) struct Draft<'a> {
     /// The places of the extra files, with their names.
     pub extra: BTreeMap<PathBuf, &'a str>,
     pub units: Vec<PathBuf>,
+    pub spare_units: Vec<PathBuf>,
     /// The files whose references are still to be followed.
     pub unread: Vec<PathBuf>,
     /// The files that another always includes or imports.
@@ -52,7 +54,7 @@ impl<'a> Draft<'a> {
     ) -> Self {
         let mut listed_by_name = HashMap::<_, Vec<_>>::new();
         for path in listed {
-            let name = path.file_name().unwrap_or_default();
+            let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
             listed_by_name.entry(name).or_default().push(path);
         }
         Self {
@@ -64,6 +66,7 @@ impl<'a> Draft<'a> {
             folder: main.parent().unwrap_or(&main).to_owned(),
             submitted: main.clone(),
             units: vec![main.clone()],
+            spare_units: Vec::new(),
             main,
             files: BTreeMap::new(),
             used: BTreeSet::new(),

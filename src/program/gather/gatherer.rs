@@ -76,8 +76,9 @@ impl<'a> Gatherer<'a> {
         let language = draft.language;
         // A compiler whose language has no grammar may look for the other sources itself.
         let is_compiled = language.grammar().is_none() && !language.is_interpreted();
+        let mut spare = Vec::new();
         if language.id != SCRIPTS && (language.links_sources() || is_compiled) {
-            link::add_sources(&mut draft, &scope.unwrap_or_default())?;
+            spare = link::add_sources(&mut draft, &scope.unwrap_or_default())?;
         }
         settle_units(&mut draft);
         if access.trusted.is_some() || language.id == SCRIPTS {
@@ -86,6 +87,7 @@ impl<'a> Gatherer<'a> {
             data::add_named_files(&mut draft)?;
         }
         names::rename_sources(&mut draft)?;
+        link::add_spare_sources(&mut draft, spare)?;
         let bundle = Bundle {
             not_utf8: draft.not_utf8.clone(),
             main_class: names::main_class(&draft)?,

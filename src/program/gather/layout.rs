@@ -32,6 +32,7 @@ pub(super) fn bundle(draft: &Draft<'_>) -> Bundle {
         language: draft.language.id.clone(),
         standard: draft.reader.source.standard,
         main: name(&draft.main),
+        spare_units: draft.spare_units.iter().map(|unit| name(unit)).collect(),
         units: draft.units.iter().map(|unit| name(unit)).collect(),
         files: (draft
             .files

@@ -12,10 +12,11 @@ use super::draft::{Draft, distance};
 use super::reader::{SourceFile, is_tooling, stem, unusable};
 use super::references;
 use crate::program::BuildError;
-use crate::program::syntax::{Grammar, Start};
+use crate::program::syntax::{Definition, Grammar, Start};
 
 /// Each pass over the sources follows at least one more link of the longest chain of calls.
 const MOST_PASSES: usize = 100;
+const MOST_SPARE_BYTES: usize = 1 << 20;
 
 /// What the files that were taken so far use and define.
 #[derive(Default)]
@@ -29,8 +30,12 @@ struct Symbols {
     is_incomplete: bool,
 }
 
-/// `own` is the folder whose sources are all for this problem.
-pub(super) fn add_sources(draft: &mut Draft<'_>, own: &Path) -> Result<(), BuildError> {
+/// Sources with their paths.
+pub(super) type Sources = Vec<(PathBuf, Rc<SourceFile>)>;
+
+/// `own` is the folder whose sources are all for this problem. Returns those that seem unneeded,
+/// and would not clash with the rest.
+pub(super) fn add_sources(draft: &mut Draft<'_>, own: &Path) -> Result<Sources, BuildError> {
     let mut waiting = candidates(draft)?;
     let mut symbols = Symbols {
         is_incomplete: draft.language.grammar().is_none(),
@@ -38,7 +43,7 @@ pub(super) fn add_sources(draft: &mut Draft<'_>, own: &Path) -> Result<(), Build
     };
     for _ in 0..MOST_PASSES {
         if waiting.is_empty() {
-            return Ok(());
+            return Ok(waiting);
         }
         let before = draft.units.len();
         symbols.count_new_files(draft);
@@ -56,15 +61,45 @@ pub(super) fn add_sources(draft: &mut Draft<'_>, own: &Path) -> Result<(), Build
             symbols.count_new_files(draft);
         }
         if draft.units.len() == before {
-            return Ok(());
+            waiting.retain(|(path, file)| {
+                is_near(path, draft, own) && !is_tooling(path) && !symbols.clashes_with(file)
+            });
+            return Ok(waiting);
         }
     }
     let reason = format!("has sources that call each other past the limit of {MOST_PASSES} deep");
     Err(unusable(&draft.reader.source.path, reason))
 }
 
+/// A macro can hide a definition from the parser, so a build that fails is tried with these too.
+pub(super) fn add_spare_sources(draft: &mut Draft<'_>, spare: Sources) -> Result<(), BuildError> {
+    // Java has no macros, and its compiler would find the files unasked.
+    if draft.language.grammar() == Some(Grammar::Java) {
+        return Ok(());
+    }
+    let (used, not_utf8) = (draft.used.clone(), draft.not_utf8.clone());
+    let mut size = 0;
+    for (path, file) in spare {
+        size += file.text.len();
+        // Another source may have been given this name.
+        let is_free = draft.files.get(&path).is_none_or(|it| it.text == file.text);
+        if size <= MOST_SPARE_BYTES && is_free && !draft.units.contains(&path) {
+            draft.add(&path, file);
+            draft.spare_units.push(path);
+        }
+    }
+    references::follow(draft)?;
+    (draft.spare_units).retain(|unit| !draft.included.contains(unit));
+    (draft.used, draft.not_utf8) = (used, not_utf8);
+    Ok(())
+}
+
+fn is_near(path: &Path, draft: &Draft<'_>, own: &Path) -> bool {
+    path.starts_with(own) || path.parent() == Some(&draft.folder)
+}
+
 /// Where two define the same, the earlier one is taken.
-fn candidates(draft: &Draft<'_>) -> Result<Vec<(PathBuf, Rc<SourceFile>)>, BuildError> {
+fn candidates(draft: &Draft<'_>) -> Result<Sources, BuildError> {
     let grammar = draft.language.grammar();
     let main = &draft.files[&draft.main].outline;
     let mut found = Vec::new();
@@ -129,22 +164,27 @@ impl Symbols {
         }
     }
 
+    fn clashes_with(&self, file: &SourceFile) -> bool {
+        let mut definitions = file.outline.definitions.iter();
+        definitions.any(|it| self.signatures.contains(&it.signature))
+    }
+
     fn needs(&self, path: &Path, file: &SourceFile, draft: &Draft<'_>, own: &Path) -> bool {
         let outline = &file.outline;
-        let (known, new): (Vec<_>, Vec<_>) =
-            (outline.definitions.iter()).partition(|it| self.signatures.contains(&it.signature));
-        let is_known = |owner: &String| owner.is_empty() || self.uses.contains(owner);
-        if new
-            .iter()
-            .any(|it| self.uses.contains(&it.name) && is_known(&it.owner))
-        {
+        let is_mentioned = |name: &String| name.is_empty() || self.uses.contains(name);
+        let is_lacking = |it: &Definition| {
+            self.uses.contains(&it.name)
+                && is_mentioned(&it.owner)
+                && !self.signatures.contains(&it.signature)
+        };
+        if outline.definitions.iter().any(is_lacking) {
             return true;
         }
-        if !known.is_empty() || is_tooling(path) {
+        if self.clashes_with(file) || is_tooling(path) {
             return false;
         }
         // What follows is for definitions that the parser missed, or that have no name.
-        let is_near = path.starts_with(own) || path.parent() == Some(&draft.folder);
+        let is_near = is_near(path, draft, own);
         let is_unread =
             self.is_incomplete && path.starts_with(own) || outline.is_partial && is_near;
         let is_mentioned = self.uses.contains(stem(path));

@@ -244,8 +244,7 @@ impl<'a> Source<'a> {
 
 /// The names that a source uses, and with a slash before them, the paths that it imports.
 fn wants(path: &Path, outline: &Outline, language: &Language) -> Names {
-    let references = outline.references.iter().filter(|it| !it.is_unlikely);
-    let references = references.map(|it| it.path.replace("{stem}", stem(path)));
+    let references = (outline.references.iter()).map(|it| it.path.replace("{stem}", stem(path)));
     let strings = outline
         .strings
         .iter()

@@ -55,20 +55,7 @@ fn follow_include(
 ) -> Result<(), BuildError> {
     let name = Path::new(&reference.path);
     if draft.language.is_source_or_header(name) {
-        let is_searched = |path: &&&PathBuf| {
-            let folder = path.ancestors().nth(name.iter().count());
-            path.ends_with(name)
-                && (reference.search == Search::Everywhere
-                    || folder.is_some_and(|it| it.ends_with("include") || it.ends_with("inc")))
-        };
-        let namesakes = name.file_name().and_then(|it| draft.listed_by_name.get(it));
-        let found = namesakes.into_iter().flatten().filter(is_searched);
-        paths.extend(
-            found
-                .min_by_key(|path| distance(from, path))
-                .copied()
-                .cloned(),
-        );
+        paths.extend(listed_header(draft, from, reference).cloned());
         let shared = draft.access.shared_folders(&draft.folder);
         paths.extend(shared.iter().map(|folder| folder.join(name)));
     }
@@ -81,6 +68,31 @@ fn follow_include(
         }
     }
     Ok(())
+}
+
+/// The nearest header of this name in the program's folder. Windows takes any letter case and `\`.
+fn listed_header<'a>(draft: &Draft<'a>, from: &Path, reference: &Reference) -> Option<&'a PathBuf> {
+    let written = reference.path.replace('\\', "/").to_ascii_lowercase();
+    let name = PathBuf::from_iter(
+        written
+            .split('/')
+            .filter(|part| ![".", ".."].contains(part)),
+    );
+    let is_meant = |path: &&PathBuf| {
+        let folder = path.ancestors().nth(name.iter().count());
+        match reference.search {
+            Search::Everywhere => {
+                Path::new(&path.as_os_str().to_ascii_lowercase()).ends_with(&name)
+            }
+            _ => {
+                path.ends_with(&reference.path)
+                    && folder.is_some_and(|it| it.ends_with("include") || it.ends_with("inc"))
+            }
+        }
+    };
+    let namesakes = draft.listed_by_name.get(name.file_name()?)?.iter().copied();
+    (namesakes.filter(is_meant))
+        .min_by_key(|path| (!path.ends_with(&reference.path), distance(from, path)))
 }
 
 /// Adds the file at `path`, if there is one that the program may use, and returns its place.

@@ -3,10 +3,10 @@
 use tree_sitter::Node;
 
 use super::outline::{Outline, Start};
-use super::walk::{Parsed, children, quoted};
+use super::walk::{Parsed, children, is_guarded, quoted};
 
 pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
-    parsed.walk(|node, _| {
+    parsed.walk(|node, ancestors| {
         let operand = match node.kind() {
             "import_statement" | "export_statement" => "source",
             "call_expression"
@@ -18,8 +18,12 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
         };
         let path = quoted(parsed.field(node, operand));
         if let Some(path) = path.filter(|path| path.starts_with('.')) {
+            let first = outline.references.len();
             for ending in ["", ".js", ".json", "/index.js"] {
                 outline.refer_to(format!("{path}{ending}"));
+            }
+            if is_guarded(ancestors) {
+                outline.doubt_references(first);
             }
         }
     });

@@ -16,5 +16,5 @@ mod walk;
 
 pub(crate) use grammar::Grammar;
 pub(super) use grammar::MOST_PARSED_BYTES;
-pub(super) use outline::{Outline, Reference, Search, Start};
+pub(super) use outline::{Definition, Outline, Reference, Search, Start};
 pub(super) use read::outline_of;

@@ -60,7 +60,7 @@ pub(crate) struct Reference {
     /// `{stem}` is the name of the source, and a final `*` is each source in a folder.
     pub path: String,
     pub search: Search,
-    /// Whether it is under a condition such as `#ifdef LOCAL`.
+    /// Whether it is under a condition such as `#ifdef LOCAL`, or in a script under `if` or `try`.
     pub is_unlikely: bool,
 }
 
@@ -89,6 +89,13 @@ impl Outline {
             search: Search::Nowhere,
             is_unlikely: false,
         });
+    }
+
+    /// Marks the references from the `first` on as ones that a run may never follow.
+    pub(super) fn doubt_references(&mut self, first: usize) {
+        for reference in &mut self.references[first..] {
+            reference.is_unlikely = true;
+        }
     }
 
     pub(super) fn define(&mut self, name: &str) {

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::outline::{Outline, Start};
-use super::walk::{DEEPEST, Parsed, children, line_of, words};
+use super::walk::{DEEPEST, Parsed, children, is_guarded, line_of, words};
 
 /// Packages nest no deeper than this.
 const MOST_PARTS: usize = 16;
@@ -27,6 +27,7 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
     }
     parsed.walk(|node, ancestors| match node.kind() {
         "import_statement" | "import_from_statement" => {
+            let first = outline.references.len();
             let from = parsed.field(node, "module_name");
             add_module(from, outline);
             let prefix = match from {
@@ -39,6 +40,9 @@ pub(super) fn read(parsed: &Parsed<'_>, outline: &mut Outline) {
             }
             if (children(node).iter()).any(|part| part.kind() == "wildcard_import") {
                 outline.refer_to(format!("{}/*", from.trim_matches('.').replace('.', "/")));
+            }
+            if is_guarded(ancestors) {
+                outline.doubt_references(first);
             }
         }
         "if_statement" if is_main_guard(node) => outline.start = Start::Yes,

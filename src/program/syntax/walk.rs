@@ -73,6 +73,11 @@ pub(super) fn is_inside(ancestors: &[Node<'_>], kinds: &[&str]) -> bool {
     ancestors.iter().any(|node| kinds.contains(&node.kind()))
 }
 
+/// Whether a script may never come to this place, or may catch its failure there.
+pub(super) fn is_guarded(ancestors: &[Node<'_>]) -> bool {
+    ancestors.len() > DEEPEST || is_inside(ancestors, &["if_statement", "try_statement"])
+}
+
 pub(super) fn line_of(node: Node<'_>) -> usize {
     node.start_position().row + 1
 }
