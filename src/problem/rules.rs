@@ -30,6 +30,8 @@ pub(crate) struct Rules {
     pub submission_name: Option<String>,
     /// The keys of the languages that submissions may use, if not all.
     pub languages: Option<Vec<String>>,
+    /// Whether Python runs on PyPy, where that is installed and can run the submission.
+    pub prefers_pypy: bool,
     /// The most bytes of source code in a submission.
     pub source_limit: Option<u64>,
     /// Tells which case a wrong line answers, and changes no verdict.

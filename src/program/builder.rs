@@ -15,7 +15,7 @@ use super::shebang::Shebang;
 use super::toolchain::{Tool, Toolchains, stamp};
 use super::{
     BuildError, Bundle, Cache, CacheEntry, Config, Language, Languages, Program, Secrets, Source,
-    SourcePath,
+    SourcePath, pypy,
 };
 use crate::sandbox::Launcher;
 
@@ -54,7 +54,10 @@ impl Builder {
 
     /// As [`Self::gather`], with the files that were used and left out.
     pub fn gather_listed(&self, source: &SourcePath) -> Result<Gathered, BuildError> {
-        self.gatherer(source).gather()
+        let mut gathered = self.gatherer(source).gather()?;
+        let is_installed = |language: &Language| self.tools(language).is_ok();
+        pypy::prefer(&mut gathered.bundle, source, self.languages(), is_installed);
+        Ok(gathered)
     }
 
     /// The places of those candidates that could be the main file of the submission `source`.
@@ -80,11 +83,14 @@ impl Builder {
         secrets: &Secrets,
         debug: bool,
     ) -> Result<Program, BuildError> {
-        let bundle = match source {
+        let mut bundle = match source {
             Source::Path(path) => self.gather(path)?,
             Source::Bundle(bundle) => bundle.clone(),
             Source::Command { line, readable } => return self.command(line, readable, secrets),
         };
+        pypy::fall_back(&mut bundle, self.languages(), |language, bundle| {
+            self.built(language, bundle, secrets, false).map(drop)
+        })?;
         let language = self
             .languages()
             .named(&bundle.language)

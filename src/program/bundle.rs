@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bundle {
     pub language: String,
+    /// Whether its language is PyPy only for as long as PyPy can run it.
+    pub may_need_cpython: bool,
     /// The year of the C++ standard, in place of the language's own.
     pub standard: Option<u8>,
     pub main: String,
@@ -62,6 +64,7 @@ impl Bundle {
             .as_bytes(),
         );
         hasher.update(self.standard.as_slice());
+        hasher.update(&[self.may_need_cpython.into()]);
         for (name, bytes) in &self.files {
             hasher.update(format!("{name:?}{}:", bytes.len()).as_bytes());
             hasher.update(bytes);

@@ -15,6 +15,7 @@ mod language;
 mod pitfalls;
 mod precompiled;
 mod probe;
+mod pypy;
 #[expect(dead_code)]
 mod session;
 mod shebang;

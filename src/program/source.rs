@@ -44,6 +44,7 @@ pub(crate) struct ProblemContext {
     pub title: Option<String>,
     /// The name, without its ending, by which the extra files know the main file.
     pub save_as: Option<String>,
+    pub prefers_pypy: bool,
     /// The names of the extra files that a submission's author may see.
     pub public_files: Vec<String>,
     /// The names of the input and output files, which are never the submission's own.

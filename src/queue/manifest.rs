@@ -168,6 +168,7 @@ impl Manifest {
             output_file: _,
             submission_name: _,
             languages: _,
+            prefers_pypy: _,
             source_limit: _,
             format: _,
         } = &mut self.rules;

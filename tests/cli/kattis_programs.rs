@@ -59,3 +59,53 @@ fn without_checktestdata_its_scripts_are_skipped_with_advice() {
         .says("digits.ctd is skipped")
         .says("pip install checktestdata");
 }
+
+#[test]
+#[ignore = "needs Python and PyPy"]
+fn python_runs_on_pypy_unless_it_needs_what_pypy_lacks() {
+    let work = package();
+    let sum = "print(sum(map(int, input().split())))\n";
+    work.write("helper.py", "import math\n");
+    for (start, args, language) in [
+        (
+            "import sys, helper\nfrom os import path\nsys.own = 1",
+            &[][..],
+            "pypy",
+        ),
+        (
+            "try:\n    import absent\nexcept ImportError:\n    pass",
+            &[],
+            "pypy",
+        ),
+        ("", &["--language", "python"], "python"),
+        ("import tracemalloc", &[], "python"),
+        ("from sys import getrefcount", &[], "python"),
+        ("import sys as s\ns.getrefcount(s)", &[], "python"),
+    ] {
+        work.write("a.py", format!("{start}\n{sum}"));
+        let ran = work.run(&[&["test", "a.py", "--json"], args].concat());
+        assert_eq!(
+            ran.exits(0).first_submission()["language"],
+            language,
+            "{start}"
+        );
+    }
+    // Which Python runs these depends on the age of PyPy.
+    for start in [
+        "(5).bit_count()",
+        "def f(a: int | None): pass",
+        "match 1:\n    case 1: pass",
+    ] {
+        work.write("a.py", format!("{start}\n{sum}"));
+        work.run(&["test", "a.py"]).exits(0);
+    }
+    work.write("a.py", "print(")
+        .run(&["test", "a.py"])
+        .exits(1)
+        .says("SyntaxError");
+
+    work.write("a.py", sum)
+        .write("problem.toml", "[limits]\ntime = 20");
+    let ran = work.run(&["test", "a.py", "--json"]);
+    assert_eq!(ran.first_submission()["language"], "python");
+}

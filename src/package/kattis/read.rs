@@ -23,6 +23,7 @@ const UNUSED_FOLDERS: [&str; 9] = [
 
 pub(in crate::package) fn read(reading: &mut Reading<'_>) -> Result<(), LoadError> {
     let mut config = Config::read(reading)?;
+    reading.problem.rules.prefers_pypy = true;
     domjudge::apply(reading, &mut config)?;
     let Data { top, settings } = data::read(reading, &config)?;
     programs::add_output_check(reading, &config, &settings)?;

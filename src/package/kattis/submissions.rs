@@ -130,6 +130,8 @@ impl<'a> Submissions<'a> {
 
     fn source(&self, reading: &Reading<'_>, name: &str, path: &Path) -> SourcePath {
         let code = self.matching(name).find_map(|it| it.language.as_ref());
+        // Left to its ending, it gets PyPy like any other Python.
+        let code = code.filter(|code| *code != "python3" || ending(path) != "py");
         SourcePath {
             language: code.map(|code| languages_of(code, reading.builder.languages()).remove(0)),
             entry: self.matching(name).find_map(|it| it.entry.clone()),
