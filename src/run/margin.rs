@@ -80,7 +80,9 @@ mod tests {
             wall: needed.min(limits.cpu + Duration::from_millis(10)),
             starved: Duration::ZERO,
             memory,
+            scratch: 0,
             refused_allocation: None,
+            shortage: Default::default(),
             stderr: Default::default(),
         }
     }
