@@ -6,7 +6,11 @@
 mod answer;
 mod audit;
 mod counterexample;
+#[allow(dead_code, reason = "`stress` and `test` will use the rest")]
+mod description;
 mod duel;
+#[allow(dead_code, reason = "`stress` and `test` will use the rest")]
+mod excerpts;
 mod generate;
 mod inputs;
 mod lock;
@@ -26,7 +30,10 @@ use crate::judge::parallel;
 pub(crate) use answer::Refusal;
 pub(crate) use audit::{Audit, Inspection};
 pub(crate) use counterexample::{Candidate, Reduced, Reproduction};
+#[allow(unused_imports, reason = "`stress` and `test` will use the rest")]
+pub(crate) use description::{Basis, Description, Undescribed, description_from_tests};
 pub(crate) use duel::{Counterexample, Match};
+pub(crate) use excerpts::Fit;
 pub(crate) use generate::Mode;
 pub(crate) use inputs::{Origin, Supply};
 pub(crate) use recipes::{Change, Generated};

@@ -6,8 +6,8 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{
-    add, cache, console, diff, doctor, export, generate, grade, log, manual, new, report, schema,
-    stress, test, validate, verify, worker,
+    add, cache, console, describe, diff, doctor, export, generate, grade, log, manual, new, report,
+    schema, stress, test, validate, verify, worker,
 };
 
 const EXAMPLES: &str = "\
@@ -50,6 +50,8 @@ enum Command {
     Stress(stress::StressArgs),
     /// Start a problem that verifies at once
     New(new::NewArgs),
+    /// Infer the description of a problem's input from its tests
+    Describe(describe::DescribeArgs),
     /// Check inputs against the problem's format and validators
     Validate(validate::ValidateArgs),
     /// Add a test: validate the input, and get its answer from the reference
@@ -109,6 +111,7 @@ pub fn main() -> ExitCode {
         Command::Verify(args) => verify::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::New(args) => new::run(&args),
+        Command::Describe(args) => describe::run(&args),
         Command::Validate(args) => validate::run(&args),
         Command::Add(args) => add::run(&args),
         Command::Gen(args) => generate::run(&args),

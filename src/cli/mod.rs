@@ -9,6 +9,7 @@ mod cache;
 mod ci_args;
 mod compare_args;
 mod console;
+mod describe;
 mod diff;
 mod doctor;
 mod exit;

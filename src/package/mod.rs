@@ -14,6 +14,7 @@ mod prepare;
 mod reading;
 mod search;
 mod spec;
+mod write_format;
 
 pub(crate) use diagnostics::Diagnostics;
 pub(crate) use open::open;
@@ -22,3 +23,4 @@ pub(crate) use plain::is_searched;
 pub(crate) use prepare::{Package, Prepared};
 pub(crate) use search::{is_problem, problem_around, problems_apart_from, problems_below};
 pub(crate) use spec::{SPEC_FILE, schema};
+pub(crate) use write_format::{format_file, write_format};

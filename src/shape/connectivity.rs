@@ -28,8 +28,21 @@ impl Components {
     }
 }
 
-/// The edges with their vertices renumbered from 0 without gaps, and the number of those vertices.
+/// The edges with vertices that can index a table of their own size, and the length of that table.
 pub(super) fn compacted(edges: &[[i128; 2]]) -> (Vec<[usize; 2]>, usize) {
+    let room = 4 * edges.len();
+    if edges
+        .as_flattened()
+        .iter()
+        .all(|end| (0..room as i128).contains(end))
+    {
+        let edges: Vec<_> = edges
+            .iter()
+            .map(|edge| edge.map(|end| end as usize))
+            .collect();
+        let vertices = edges.as_flattened().iter().max().map_or(0, |last| last + 1);
+        return (edges, vertices);
+    }
     let mut vertices = edges.as_flattened().to_vec();
     vertices.sort_unstable();
     vertices.dedup();

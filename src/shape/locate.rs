@@ -72,6 +72,13 @@ impl Shape {
         })
     }
 
+    /// Whether `output_shape` gives each case of a valid input its answer, with nothing left over.
+    pub(super) fn splits(&self, input: &[u8], output_shape: &Self, answer: &[u8]) -> bool {
+        let mut cases = 0;
+        self.for_each_case(input, |_, _, _| cases += 1);
+        matches!(self.split(input, output_shape, answer), Some((answers, true)) if answers.len() == cases)
+    }
+
     /// What a solution printed for `case`, given that its earlier cases are right.
     ///
     /// Where that does not fit the output shape, or there is none, it is as many lines as the
@@ -106,7 +113,15 @@ impl Shape {
         let mut reader = Reader::of_answers(output_shape, output);
         let mut answers: Vec<Span> = Vec::new();
         let mut fits = true;
-        self.for_each_case(input, |_, _, values| {
+        // The answer's description may have added totals over the input, which reading must keep.
+        let mut totalling = self.clone();
+        if output_shape.inherited == self.variables.len() {
+            totalling.variables.clone_from(&output_shape.variables);
+            totalling
+                .block_totals
+                .clone_from(&output_shape.block_totals);
+        }
+        totalling.for_each_case(input, |_, _, values| {
             let start: Place = reader.place();
             fits = fits && reader.answer(values);
             answers.extend(fits.then(|| start..reader.place()));

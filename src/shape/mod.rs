@@ -3,12 +3,14 @@
 //! `parse` turns a description into statements over numbered variables. `read` walks them over a
 //! file, which validates it, finds its cases and can record its values. `generate` walks them with
 //! random values, and `shrink` with recorded ones. Both hand what they write back to `read`, so
-//! that it alone decides what is valid. docs/input-language.md defines the language.
+//! that it alone decides what is valid. `infer` goes the other way, from files to a description.
+//! docs/input-language.md defines the language.
 
 mod connectivity;
 mod coverage;
 mod expr;
 mod generate;
+mod infer;
 mod locate;
 mod model;
 mod number;
@@ -23,6 +25,7 @@ mod writer;
 
 pub(crate) use coverage::{Coverage, End, Unreached};
 pub(crate) use generate::{Overrides, Settings, Size};
+pub(crate) use infer::{Example, GaveUp, Inferred, Oracle, infer};
 pub(crate) use model::Shape;
 pub(crate) use parse::ShapeError;
 pub(crate) use read::Invalid;

@@ -1,5 +1,7 @@
 //! A parsed description.
 
+use std::ops::Range;
+
 pub(super) use super::expr::Slot;
 use super::expr::{Condition, Expr};
 use super::number::Places;
@@ -13,6 +15,10 @@ pub(crate) struct Shape {
     pub(super) variables: Vec<Variable>,
     /// The variables known at the end of a case, which its answer may use.
     pub(super) case_scope: Vec<Slot>,
+    /// The blocks that have ended by then: the id and the variables of each.
+    pub(super) case_blocks: Vec<(usize, Range<Slot>)>,
+    /// For an answer, how many of the variables are its input's.
+    pub(super) inherited: usize,
     pub(super) constants: Vec<Constant>,
     /// Each total over a block, after the `Block::id` of that block.
     pub(super) block_totals: Vec<(usize, Slot)>,
@@ -185,6 +191,8 @@ pub(super) struct Variable {
     pub high: Bound,
     /// Present for an array.
     pub length: Option<Bound>,
+    /// For an array that takes the rest of its line, the variable that bounds its length.
+    pub free_length: Option<Slot>,
     pub index: Option<Index>,
     /// Holds for each element of an array.
     pub each: Option<Condition>,
@@ -209,6 +217,7 @@ impl Variable {
             low,
             high,
             length: None,
+            free_length: None,
             index: None,
             each: None,
             distinct: false,
@@ -290,7 +299,7 @@ pub(super) enum Kind {
     Choice(Vec<String>),
     /// Each end of an edge.
     Vertex,
-    /// The number of rounds of an `until` block.
+    /// The number of rounds of an `until` block, or of elements that take the rest of a line.
     Rounds,
     /// The total of this term.
     Sum(Expr),

@@ -10,6 +10,8 @@ pub(super) const MAX_PLACES: u32 = 18;
 pub(super) struct Places {
     pub fewest: u32,
     pub most: u32,
+    /// A range of places is for numbers as programs print them, which includes `-0.00`.
+    pub is_range: bool,
 }
 
 impl Places {
@@ -17,6 +19,7 @@ impl Places {
         Self {
             fewest: places,
             most: places,
+            is_range: false,
         }
     }
 }
@@ -27,8 +30,14 @@ pub(super) fn parse(
     Places {
         fewest,
         most: places,
+        is_range,
     }: Places,
 ) -> Result<i128, &'static str> {
+    if places == 0
+        && let Some(value) = short_natural(token)
+    {
+        return Ok(value.into());
+    }
     let (negative, digits) = match token {
         [b'-', rest @ ..] => (true, rest),
         [b'+', b'0'..=b'9', ..] => return Err("has a plus sign"),
@@ -59,7 +68,7 @@ pub(super) fn parse(
             Err("has the wrong number of decimal places")
         }
         _ if digits.ends_with(b".") => Err("ends in a point"),
-        _ if negative && value == 0 => Err("is a zero with a minus sign"),
+        _ if negative && value == 0 && !is_range => Err("is a zero with a minus sign"),
         _ if fraction.len() == places as usize => Ok(if negative { -value } else { value }),
         _ => {
             let unit = 10_i128.pow(places - fraction.len() as u32);
@@ -69,12 +78,24 @@ pub(super) fn parse(
     }
 }
 
+/// Most words of a test are these, and 64 bits are much faster than 128.
+fn short_natural(token: &[u8]) -> Option<u64> {
+    let is_plain = matches!(token, [_] | [b'1'..=b'9', ..]) && token.len() < 20;
+    let add = |value: u64, digit: &u8| {
+        digit
+            .is_ascii_digit()
+            .then(|| value * 10 + u64::from(digit - b'0'))
+    };
+    is_plain.then(|| token.iter().try_fold(0, add))?
+}
+
 /// Spells a number as `parse` wants it, with as few places as it may have.
 pub(super) fn spell(
     mut value: i128,
     Places {
         fewest,
         most: mut places,
+        ..
     }: Places,
 ) -> String {
     while places > fewest && value % 10 == 0 {

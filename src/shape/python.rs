@@ -184,6 +184,12 @@ impl Program<'_> {
         let Some(length) = &variable.length else {
             return self.item(slot);
         };
+        if let Some(free) = variable.free_length {
+            let (name, bounds) = (text(&self.shape.variables[free].name), self.bounds(free));
+            self.emit(&format!(
+                "v[{free}] = within({name}, file.left(), {bounds})"
+            ));
+        }
         let is_checked = variable.sorted || variable.distinct;
         if is_checked {
             self.emit(&format!("values{slot} = []"));
@@ -221,8 +227,10 @@ impl Program<'_> {
             _ => {
                 let places = variable.precision();
                 format!(
-                    "file.number({name}, {bounds}, {}, {})",
-                    places.fewest, places.most
+                    "file.number({name}, {bounds}, {}, {}, {})",
+                    places.fewest,
+                    places.most,
+                    boolean(places.is_range)
                 )
             }
         };

@@ -96,6 +96,10 @@ class Input:
             raise Invalid(f"the line ends before {name}")
         return self.words.pop()
 
+    def left(self):
+        self.start_line()
+        return len(self.words)
+
     def rest(self, name):
         """Free text, to the end of the line."""
         self.start_line()
@@ -105,7 +109,7 @@ class Input:
         self.words = []
         return text
 
-    def number(self, name, low, high, fewest=0, most=0):
+    def number(self, name, low, high, fewest=0, most=0, is_range=False):
         """A decimal is returned as a whole number of its last place."""
         text = self.token(name)
         match = re.fullmatch(r"-?(?:0|[1-9][0-9]{0,36})(?:\.([0-9]+))?", text)
@@ -113,7 +117,7 @@ class Input:
         if not fewest <= places <= most:
             raise Invalid(f"{name} is {text[:40]!a}, not a number as described")
         value = int(text.replace(".", "")) * 10 ** (most - places)
-        require(value != 0 or text[0] != "-", "zero has a minus sign")
+        require(value != 0 or text[0] != "-" or is_range, "zero has a minus sign")
         return within(name, value, low, high)
 
     def word(self, name, low, high, alphabets, is_text):

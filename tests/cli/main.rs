@@ -9,6 +9,7 @@ mod checkers;
 mod ci;
 mod class;
 mod classroom;
+mod describe;
 mod diff;
 mod downloads;
 mod drivers;

@@ -23,7 +23,7 @@ use std::sync::LazyLock;
 
 use compare::{Comparison, Mode, compare};
 use report::mismatch::{Context, render};
-use shape::{Probe, Settings, Shape, Size};
+use shape::{Example, Oracle, Probe, Settings, Shape, Size, infer};
 
 const MOST_PROBES: u32 = 20;
 
@@ -89,6 +89,33 @@ pub fn validator(bytes: &[u8]) {
     }
     if let Some(case) = shape.locate(input, None, b"1\n2\n", 2) {
         assert!(input.get(case.input).is_some());
+    }
+}
+
+/// The first byte chooses what is cut and how a validator answers. A `|` parts the tests, and a
+/// `=` an input from its answer. Inference gives up at a line, or every whole test fits.
+pub fn inference(bytes: &[u8]) {
+    let [settings, tests @ ..] = bytes else {
+        return;
+    };
+    let mut examples = Vec::new();
+    for test in tests.split(|&byte| byte == b'|') {
+        let mut parts = test.splitn(2, |&byte| byte == b'=');
+        examples.push(Example {
+            input: parts.next().unwrap_or_default(),
+            is_whole: settings & 1 == 0 || examples.len() != 1,
+            answer: parts.next(),
+        });
+    }
+    let mut ask = |input: &[u8]| (input.len() < 200).then_some(input.len() % 3 > 0);
+    let oracle = (settings & 2 != 0).then_some(&mut ask as Oracle);
+    match infer(&examples, &mut |_| None, oracle) {
+        Ok(found) => {
+            for example in examples.iter().filter(|example| example.is_whole) {
+                assert!(found.input.validate(example.input).is_ok());
+            }
+        }
+        Err(stop) => assert!(stop.example < examples.len() && stop.line >= 1),
     }
 }
 

@@ -152,7 +152,7 @@ impl Generator<'_> {
 
     /// A value from a `range`, in the style of the file.
     pub fn within(&mut self, slot: Slot, low: i128, high: i128) -> i128 {
-        let Places { fewest, most } = self.shape.variables[slot].precision();
+        let Places { fewest, most, .. } = self.shape.variables[slot].precision();
         // Small decimals are round ones, which a reader can follow.
         let fewest = if self.style == Style::Uniform {
             fewest
@@ -322,6 +322,9 @@ impl Generator<'_> {
     pub fn field(&mut self, slot: Slot) -> Drawn {
         let variable = &self.shape.variables[slot];
         self.values.reset(self.shape.totals_within(slot));
+        if let Some(free) = variable.free_length {
+            self.values.numbers[free] = self.number(free)?;
+        }
         if let Some(length) = &variable.length {
             return self.array(slot, self.count(&length.expr)?);
         }

@@ -114,7 +114,7 @@ impl Shape {
     }
 
     /// The variable that is the number of cases.
-    pub(super) fn case_count(&self) -> Option<Slot> {
+    pub(in crate::shape) fn case_count(&self) -> Option<Slot> {
         match &self.cases()?.rounds {
             Rounds::Until { slot, .. } => Some(*slot),
             Rounds::Exactly(count) => match count.expr {

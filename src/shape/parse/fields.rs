@@ -113,11 +113,35 @@ impl<'a> Parser<'a> {
             if let Some(((length, index), end)) = indexed {
                 (variable.length, variable.index, self.position) = (Some(length), Some(index), end);
             } else {
-                variable.length = Some(self.count()?);
+                self.length(&mut variable)?;
             }
             self.expect("]")?;
+            if variable.free_length.is_some() && self.peek(0).text == "," {
+                return Err(
+                    self.expected("the end of the line, since the array takes the rest of it")
+                );
+            }
         }
         Ok(variable)
+    }
+
+    /// `n`, or `1..n` for as many values as the line has left.
+    fn length(&mut self, array: &mut Variable) -> Parsed<()> {
+        let from = self.position;
+        let mut length = self.count()?;
+        if self.accept("..") {
+            let most = self.count()?;
+            self.check_order(from, &length, &most)?;
+            let text = format!("len({})", array.name);
+            let slot = self.add(Variable::new(&text, Kind::Rounds, length, most))?;
+            array.free_length = Some(slot);
+            length = Bound {
+                expr: Expr::Variable(slot),
+                text,
+            };
+        }
+        array.length = Some(length);
+        Ok(())
     }
 
     /// `i = first..last`, as the number of steps and an index that is put in scope.
@@ -192,7 +216,7 @@ impl<'a> Parser<'a> {
         let is_range = before_end(3) == "..";
         let places = [if is_range { 4 } else { 2 }, 2].map(|back| before_end(back).parse().ok());
         let places = match places {
-            [Some(fewest), Some(most @ 1..=MAX_PLACES)] if fewest <= most => Places { fewest, most },
+            [Some(fewest), Some(most @ 1..=MAX_PLACES)] if fewest <= most => Places { fewest, most, is_range },
             _ => return Err(self.error(format!("write `decimal(low, high, places)`, with 1 to {MAX_PLACES} places or a range such as `0..6`"))),
         };
         let variable = self.number(name, places)?;

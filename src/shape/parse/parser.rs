@@ -38,6 +38,8 @@ pub(in crate::shape) struct Parser<'a> {
     pub constants: Vec<Constant>,
     /// The blocks that have ended in this scope: the id and the variables of each.
     pub(super) ended: Vec<(usize, Range<Slot>)>,
+    /// Those of them at the end of the `cases` block.
+    pub(super) case_blocks: Vec<(usize, Range<Slot>)>,
     pub(super) block_totals: Vec<(usize, Slot)>,
     /// How many of the variables belong to another description.
     pub(super) inherited: usize,
@@ -61,6 +63,7 @@ impl<'a> Parser<'a> {
             variables,
             constants: Vec::new(),
             ended: Vec::new(),
+            case_blocks: Vec::new(),
             block_totals: Vec::new(),
             block_start: None,
             element: None,

@@ -25,6 +25,8 @@ impl Shape {
             parser.variables.clone_from(&input.variables);
             parser.scope.clone_from(&input.case_scope);
             parser.constants.clone_from(&input.constants);
+            parser.ended.clone_from(&input.case_blocks);
+            parser.block_totals.clone_from(&input.block_totals);
             parser.inherited = input.variables.len();
         }
         parser.shape(text)
@@ -44,6 +46,12 @@ impl Parser<'_> {
             source: text.to_owned(),
             body,
             variables: self.variables,
+            case_blocks: if self.case_scope.is_some() {
+                self.case_blocks
+            } else {
+                self.ended
+            },
+            inherited: self.inherited,
             case_scope: self.case_scope.unwrap_or(self.scope),
             constants: self.constants,
             block_totals: self.block_totals,
@@ -149,8 +157,8 @@ impl Parser<'_> {
         start: Slot,
         lines: impl Iterator<Item = &'l Line>,
     ) -> Block {
-        // A block is known by the token that it ends at.
-        let id = self.position;
+        // A block is known by the token that it ends at, and by its description.
+        let id = 2 * self.position + usize::from(self.is_answer);
         self.ended.push((id, start..self.variables.len()));
         let fields = lines.flat_map(|line| line.fields.iter().copied());
         let columns = fields
@@ -196,6 +204,7 @@ impl Parser<'_> {
             let body = parser.statements()?;
             if is_cases {
                 parser.case_scope = Some(parser.scope.clone());
+                parser.case_blocks.clone_from(&parser.ended);
             }
             Ok(body)
         })?;

@@ -29,11 +29,10 @@ impl Parser<'_> {
         if let Some(total) = self.variables[source].totals.iter().copied().find(is_same) {
             return Ok(Expr::Variable(total));
         }
-        if source < self.inherited {
-            return Err(self.error_since(
-                from,
-                "only totals that the input's description uses are known here",
-            ));
+        if source < self.inherited && !self.is_answer {
+            return Err(
+                self.error_since(from, "only totals that the description uses are known here")
+            );
         }
         let name = format!("{})", self.text_since(from));
         let total = self.add(Variable::derived(&name, kind))?;

@@ -84,6 +84,14 @@ impl<'a> Cursor<'a> {
         Ok(&self.bytes[self.word_start..end])
     }
 
+    pub fn words_left(&self) -> usize {
+        let pieces = self
+            .peek_line()
+            .unwrap_or_default()
+            .split(|&byte| is_space(byte));
+        pieces.filter(|piece| !piece.is_empty()).count()
+    }
+
     /// The offset of the latest word.
     pub fn word_start(&self) -> usize {
         self.word_start

@@ -38,6 +38,12 @@ impl<'a> Reader<'a> {
             _ => Role::Label,
         };
         self.values.reset(self.shape.totals_within(slot));
+        if let Some(free) = variable.free_length {
+            let (length, bounds) = (self.cursor.words_left() as i128, self.bounds(free)?);
+            self.values.numbers[free] = length;
+            self.record.push(Role::Count, length, bounds.0);
+            self.check(free, &self.shape.variables[free].name, length, bounds)?;
+        }
         match &variable.length {
             Some(length) => self.array(slot, self.count(length)?, role),
             None => self.single(slot, role).map(|_| ()),
@@ -117,7 +123,7 @@ impl<'a> Reader<'a> {
                 Err(fault) => {
                     let rule: String = match variable.precision() {
                         Places { most: 0, .. } => String::new(),
-                        Places { fewest, most } if fewest < most => {
+                        Places { fewest, most, .. } if fewest < most => {
                             format!(" (write {fewest} to {most} places)")
                         }
                         Places { most, .. } => format!(" (write exactly {most} places)"),

@@ -227,6 +227,9 @@ impl<'a> Rewriter<'a> {
     fn field(&mut self, slot: Slot) -> Option<()> {
         let variable: &Variable = &self.shape.variables[slot];
         self.values.reset(self.shape.totals_within(slot));
+        if let Some(free) = variable.free_length {
+            self.values.numbers[free] = self.count(free).1;
+        }
         let Some(length) = &variable.length else {
             let (value, word) = self.item(slot)?;
             self.writer.word(&word);

@@ -94,3 +94,19 @@ fn lines_that_a_value_counts_are_not_dealt_evenly() {
     let case = counted.locate(b"2\n2\n2\n", None, b"1\n2\n1\n2\n", 3);
     assert_eq!(case.unwrap().number, 2);
 }
+
+#[test]
+fn an_answer_may_count_the_queries_of_one_kind() {
+    let shape = shape(
+        "t = int(1, 9)\ncases t {\nq = int(1, 9)\nrepeat q {\neither {\n\"1\"\n\"2\"\n}\n}\n}",
+    );
+    let output = Shape::parse_output(
+        "repeat count(either, \"2\") { x = int(0, 9) }",
+        Some(&shape),
+    )
+    .unwrap();
+    let case = shape
+        .locate(b"2\n3\n2\n1\n2\n1\n2\n", Some(&output), b"5\n6\n7\n", 2)
+        .unwrap();
+    assert_eq!((case.number, case.answer_lines), (1, 1..=2));
+}

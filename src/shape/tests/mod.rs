@@ -1,5 +1,6 @@
 mod fixtures;
 mod generating;
+mod inferring;
 mod locating;
 mod parsing;
 mod properties;
