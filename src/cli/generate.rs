@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::authoring::refused;
+use super::authoring::{CachedJudgeArgs, refused};
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
-use super::judge_args::JudgeArgs;
 use super::progress::Progress;
 use super::rule_args::RuleArgs;
 use crate::author::{Change, Generated, Mode, Workshop};
@@ -45,23 +44,24 @@ pub(super) struct GenArgs {
     rules: RuleArgs,
 
     #[command(flatten)]
-    machine: JudgeArgs,
+    judging: CachedJudgeArgs,
 }
 
 pub(super) fn run(args: &GenArgs) -> Outcome {
-    let judge = args.machine.judge()?;
+    let judge = args.judging.judge()?;
     let prepared = judge.open(&args.problem, &args.rules.options(Purpose::Authoring)?)?;
     let problem = &prepared.problem;
     let mode = if args.check { Mode::Check } else { Mode::Write };
     let done = generate(
-        &Workshop::new(&judge, &prepared, args.machine.jobs()),
+        &Workshop::new(&judge, &prepared, judge.jobs),
         mode,
         &args.only,
     )?;
+    let reused_runs = judge.runs.take_reused();
     if args.json {
-        console::print_json(&GenerationDocument::new(&done))?;
+        console::print_json(&GenerationDocument::new(&done, reused_runs))?;
     } else {
-        console::print(&generated(&problem.id, &done, mode));
+        console::print(&generated(&problem.id, &done, mode, reused_runs));
     }
     let is_stale = done.tests.iter().any(|(_, change)| *change != Change::None);
     Ok(if args.check && is_stale {
@@ -76,7 +76,11 @@ pub(super) fn generate(
     mode: Mode,
     only: &[String],
 ) -> Result<Generated, Failure> {
-    let progress = Progress::new(workshop.authoring.recipes.len(), "tests");
+    let progress = if only.is_empty() {
+        Progress::new(workshop.authoring.recipes.len(), "tests")
+    } else {
+        Progress::endless("generating", "tests")
+    };
     progress.doing("generating");
     let done = workshop.generate(mode, only, || progress.advance(1));
     drop(progress);

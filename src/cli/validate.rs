@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::authoring::CachedJudgeArgs;
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
-use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
 use crate::author::Workshop;
 use crate::package::{Options, Prepared, Purpose};
@@ -36,7 +36,7 @@ pub(super) struct ValidateArgs {
     json: bool,
 
     #[command(flatten)]
-    machine: JudgeArgs,
+    judging: CachedJudgeArgs,
 }
 
 pub(super) fn run(args: &ValidateArgs) -> Outcome {
@@ -46,7 +46,7 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         .any(|file| is_stdin(file))
         .then(stdin_file))
     .transpose()?;
-    let judge = args.machine.judge()?;
+    let judge = args.judging.judge()?;
     let prepared = judge.open(&args.problem, &Options::of(Purpose::Inspecting))?;
     let Prepared {
         problem,
@@ -74,7 +74,7 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
             "{folder} is a folder; name input files, or a problem with -p {folder}"
         )));
     }
-    let workshop = Workshop::new(&judge, &prepared, args.machine.jobs());
+    let workshop = Workshop::new(&judge, &prepared, judge.jobs);
     let inspections = if args.files.is_empty() {
         workshop.inspect_stored()?
     } else {
@@ -94,10 +94,11 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
             "{id} has no tests; name the files to validate"
         )));
     }
+    let reused_runs = judge.runs.take_reused();
     if args.json {
-        console::print_json(&ValidationDocument::new(&inspections))?;
+        console::print_json(&ValidationDocument::new(&inspections, reused_runs))?;
     } else {
-        console::print(&validated(&inspections, console::width()));
+        console::print(&validated(&inspections, reused_runs, console::width()));
     }
     Ok(if inspections.iter().all(|one| one.objection.is_none()) {
         Exit::Passed

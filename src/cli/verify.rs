@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::authoring::CachedJudgeArgs;
 use super::ci_args::CiArgs;
 use super::exit::{Exit, Failure, Outcome};
-use super::judge_args::JudgeArgs;
 use super::progress::Progress;
 use super::rule_args::{OnlyArgs, RuleArgs};
 use super::{again, cache, console};
@@ -14,7 +14,7 @@ use crate::author::{Scope, Workshop};
 use crate::judge::{Judge, Severity, TestResult, Tried};
 use crate::package::{Options, Prepared, Purpose, problems_below};
 use crate::report::findings::{self, Remark};
-use crate::report::{grid, verification};
+use crate::report::{grid, inputs, verification};
 use crate::results::{Document, ProblemRecord};
 
 const EXAMPLES: &str = "\
@@ -58,12 +58,12 @@ pub(super) struct VerifyArgs {
     rules: RuleArgs,
 
     #[command(flatten)]
-    machine: JudgeArgs,
+    judging: CachedJudgeArgs,
 }
 
 pub(super) fn run(args: &VerifyArgs) -> Outcome {
     args.ci.check()?;
-    let judge: Judge = args.machine.judge()?;
+    let judge: Judge = args.judging.judge()?;
     let mut paths: Vec<PathBuf> = args
         .paths
         .iter()
@@ -86,6 +86,8 @@ pub(super) fn run(args: &VerifyArgs) -> Outcome {
                 return Err(failure);
             }
             console::error(&failure.message);
+            // What it reused must not count for the next problem.
+            judge.runs.take_reused();
             let id = path
                 .file_name()
                 .unwrap_or(path.as_os_str())
@@ -147,12 +149,12 @@ fn verify(
     say(&grid::title(problem, judge.sandbox(), width));
 
     let progress = Progress::new(scope.solutions.len() * problem.tests.len(), "runs");
-    let workshop = Workshop::new(judge, &prepared, args.machine.jobs());
+    let workshop = Workshop::new(judge, &prepared, judge.jobs);
     let mut found = workshop.verify(&scope, |runs| progress.advance(runs))?;
     drop(progress);
     let again = |tried: &Tried<'_>, test: &TestResult| {
         let solution = vec![from_here(&tried.solution.source.path)];
-        let words = [solution, args.rules.words(), args.machine.words()].concat();
+        let words = [solution, args.rules.words(), args.judging.machine.words()].concat();
         again::command(&problem.path, &words, &test.name)
     };
     let hides = args.ci.hide_secrets;
@@ -161,8 +163,9 @@ fn verify(
     }
     let remarks = verification::remarks(&prepared, &found, hides, width, again);
     say(&grid::grid(problem, &found.tried, &found.findings, width));
-    say(&(findings::render(&remarks, width) + "\n"));
-    verification::add_records(verified, problem, &found, &remarks);
+    let reused_runs = judge.runs.take_reused();
+    say(&(findings::render(&remarks, width) + "\n" + &inputs::reused(reused_runs)));
+    verification::add_records(verified, problem, &found, &remarks, reused_runs);
     Ok(match remarks.iter().map(|remark| remark.severity).max() {
         Some(Severity::JudgeError) => Exit::JudgeFailed,
         Some(Severity::Fault) => Exit::Rejected,

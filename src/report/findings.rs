@@ -250,6 +250,7 @@ impl ProblemRecord {
             warnings: texts(&[Severity::Warning]),
             notes: texts(&[Severity::Note]),
             suggested_time_limit_ms: None,
+            reused_runs: 0,
         }
     }
 }

@@ -57,14 +57,27 @@ fn marked_line(objection: &Objection, width: usize) -> String {
     )
 }
 
+/// A line, unless no run was reused.
+pub(crate) fn reused(runs: u64) -> String {
+    let text = match runs {
+        0 => return String::new(),
+        1 => "1 run was reused; --rejudge runs it again".into(),
+        _ => format!(
+            "{} runs were reused; --rejudge runs them again",
+            number(runs)
+        ),
+    };
+    paint(FAINT, text) + "\n"
+}
+
 /// The report of `validate`.
-pub(crate) fn validated(inspections: &[Inspection], width: usize) -> String {
+pub(crate) fn validated(inspections: &[Inspection], reused_runs: u64, width: usize) -> String {
     let faults: Vec<(&PathBuf, &Objection)> = (inspections.iter())
         .filter_map(|one| Some((&one.file, one.objection.as_ref()?)))
         .collect();
     let total = count(inspections.len() as u64, "input");
     if faults.is_empty() {
-        return format!("{}  {total}\n", paint(GOOD, "valid"));
+        return reused(reused_runs) + &format!("{}  {total}\n", paint(GOOD, "valid"));
     }
     let mut text = String::new();
     for (file, objection) in faults.iter().take(MOST_SHOWN) {
@@ -77,13 +90,14 @@ pub(crate) fn validated(inspections: &[Inspection], width: usize) -> String {
         String::new()
     };
     let (word, faulty) = (paint(BAD, "INVALID"), number(faults.len() as u64));
-    text + &format!("{word}  {faulty} of {total}{rest}\n")
+    text + &reused(reused_runs) + &format!("{word}  {faulty} of {total}{rest}\n")
 }
 
 #[derive(Serialize)]
 pub(crate) struct ValidationDocument<'a> {
     format: u32,
     inputs: Vec<InputRecord<'a>>,
+    reused_runs: u64,
 }
 
 #[derive(Default, Serialize)]
@@ -99,7 +113,7 @@ struct InputRecord<'a> {
 }
 
 impl<'a> ValidationDocument<'a> {
-    pub fn new(inspections: &'a [Inspection]) -> Self {
+    pub fn new(inspections: &'a [Inspection], reused_runs: u64) -> Self {
         let record = |one: &'a Inspection| {
             let plain = InputRecord {
                 file: one.file.display().to_string(),
@@ -125,6 +139,7 @@ impl<'a> ValidationDocument<'a> {
         Self {
             format: FORMAT,
             inputs: inspections.iter().map(record).collect(),
+            reused_runs,
         }
     }
 }
@@ -195,7 +210,12 @@ pub(crate) fn stale(generated: &Generated) -> Option<String> {
 }
 
 /// The report of `gen`.
-pub(crate) fn generated(problem: &str, generated: &Generated, mode: Mode) -> String {
+pub(crate) fn generated(
+    problem: &str,
+    generated: &Generated,
+    mode: Mode,
+    reused_runs: u64,
+) -> String {
     let tests = generated.tests.iter();
     let changed: Vec<_> = tests
         .filter(|(_, change)| *change != Change::None)
@@ -212,6 +232,7 @@ pub(crate) fn generated(problem: &str, generated: &Generated, mode: Mode) -> Str
         let rest = number((changed.len() - MOST_SHOWN) as u64);
         text += &format!("and {rest} more, which --json lists\n");
     }
+    text += &reused(reused_runs);
     let problem = escape(problem.as_bytes());
     let total = count(generated.tests.len() as u64, "generated test");
     let some = format!("{} of {total}", number(changed.len() as u64));
@@ -229,6 +250,7 @@ pub(crate) fn generated(problem: &str, generated: &Generated, mode: Mode) -> Str
 pub(crate) struct GenerationDocument<'a> {
     format: u32,
     tests: Vec<GeneratedRecord<'a>>,
+    reused_runs: u64,
 }
 
 #[derive(Serialize)]
@@ -239,7 +261,7 @@ struct GeneratedRecord<'a> {
 }
 
 impl<'a> GenerationDocument<'a> {
-    pub fn new(generated: &'a Generated) -> Self {
+    pub fn new(generated: &'a Generated, reused_runs: u64) -> Self {
         let record = |(name, change): &'a (String, Change)| GeneratedRecord {
             name,
             state: words(*change)[0],
@@ -247,6 +269,7 @@ impl<'a> GenerationDocument<'a> {
         Self {
             format: FORMAT,
             tests: generated.tests.iter().map(record).collect(),
+            reused_runs,
         }
     }
 }

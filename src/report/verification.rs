@@ -79,10 +79,12 @@ pub(crate) fn add_records(
     problem: &Problem,
     found: &Verification<'_>,
     remarks: &[Remark],
+    reused_runs: u64,
 ) {
     let limit = found.time_advice.as_ref().and_then(|advice| advice.limit);
     document.problems.push(ProblemRecord {
         suggested_time_limit_ms: limit.map(|limit| limit.as_millis() as u64),
+        reused_runs,
         ..ProblemRecord::new(&problem.id, remarks)
     });
     for (index, one) in found.tried.iter().enumerate() {

@@ -66,6 +66,8 @@ pub(crate) struct ProblemRecord {
     pub warnings: Vec<String>,
     pub notes: Vec<String>,
     pub suggested_time_limit_ms: Option<u64>,
+    #[serde(default)]
+    pub reused_runs: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -106,7 +106,6 @@ impl RunCache {
     }
 
     /// How many runs of earlier commands were reused since the last call.
-    #[expect(dead_code)]
     pub fn take_reused(&self) -> u64 {
         self.reused.swap(0, Relaxed)
     }

@@ -34,6 +34,7 @@ mod polygon;
 mod queue;
 mod regrading;
 mod reports;
+mod run_cache;
 mod runtimes;
 mod sandbox;
 mod scoring;
