@@ -33,6 +33,7 @@ mod page;
 mod polygon;
 mod queue;
 mod regrading;
+mod released;
 mod reports;
 mod run_cache;
 mod runtimes;
