@@ -1,9 +1,9 @@
 //! Checks that a problem is sound: its solutions get their verdicts, and its tests are in order.
 
-use super::{Audit, Generated, TimeAdvice, Workshop};
+use super::{Audit, Generated, Probed, TimeAdvice, Workshop};
 use crate::judge::{Error, Extent, Fault, Finding, Tried, review};
 use crate::package::Prepared;
-use crate::problem::{Problem, Selection, Solution};
+use crate::problem::{Problem, Selection, Solution, Verdict};
 
 /// How much of a problem to verify.
 pub(crate) struct Scope<'a> {
@@ -19,6 +19,7 @@ pub(crate) struct Verification<'a> {
     /// A validator or a generator that fails does not hide the other results.
     pub audit: Result<Audit, Error>,
     pub stale: Result<Generated, Error>,
+    pub probed: Result<Probed, Error>,
     pub has_all_tests: bool,
     pub time_advice: Option<TimeAdvice>,
 }
@@ -62,6 +63,13 @@ impl<'a> Scope<'a> {
     }
 }
 
+impl Tried<'_> {
+    /// Whether it is meant to be accepted, and was.
+    pub(super) fn is_right(&self) -> bool {
+        self.solution.is_accepted() && self.judgement.verdict() == Verdict::Accepted
+    }
+}
+
 impl Workshop<'_> {
     /// `advance` is told how many more runs are done with.
     pub fn verify<'s>(
@@ -78,6 +86,7 @@ impl Workshop<'_> {
             judgement,
         }));
         let audit = unless_interrupted(self.audit())?;
+        let probed = unless_interrupted(self.probe_checker(&tried))?;
         let mut stale = unless_interrupted(self.stale_tests())?;
         if let Some(stale) = stale.as_mut().ok().filter(|_| !scope.has_all_tests) {
             (stale.tests).retain(|(name, _)| problem.tests.iter().any(|test| test.name == *name));
@@ -91,6 +100,7 @@ impl Workshop<'_> {
             tried,
             audit,
             stale,
+            probed,
         })
     }
 }

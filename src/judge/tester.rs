@@ -186,7 +186,6 @@ impl<'a> Tester<'a> {
     }
 
     /// Judges an output as if the program had written it. Nothing but the checkers runs.
-    #[expect(dead_code)]
     pub fn check(&mut self, case: &TestCase<'_>, output: &[u8]) -> Result<TestResult, Error> {
         let output = input_file(|file| file.write_all(output)).map_err(SandboxError::from)?;
         let case = case.under(self.executors.rules);

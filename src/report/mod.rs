@@ -16,6 +16,7 @@ mod json_mismatch;
 pub(crate) mod junit;
 pub(crate) mod mismatch;
 mod outcome;
+mod probes;
 pub(crate) mod records;
 pub(crate) mod scoreboard;
 pub(crate) mod signature;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::findings::Remark;
 use super::inputs::{invalid, stale};
+use super::probes;
 use super::records::record;
 use super::text::{count, number};
 use crate::author::{Audit, Pace, TimeAdvice, Verification};
@@ -58,6 +59,10 @@ pub(crate) fn remarks(
     match &found.audit {
         Ok(audit) => remarks.extend(of_tests(audit, found.has_all_tests, is_shown, width)),
         Err(error) => remarks.push(failure("the inputs could not be validated", error)),
+    }
+    match &found.probed {
+        Ok(probed) => remarks.extend(probes::remarks(&problem.rules, probed)),
+        Err(error) => remarks.push(failure("the checker could not be probed", error)),
     }
     match &found.stale {
         Ok(tests) => {

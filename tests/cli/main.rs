@@ -31,6 +31,7 @@ mod layouts;
 mod loading;
 mod page;
 mod polygon;
+mod probes;
 mod queue;
 mod regrading;
 mod released;
