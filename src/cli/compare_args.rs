@@ -7,7 +7,7 @@ use crate::compare::{ComparisonChanges, Mode, check_tolerance};
 
 #[derive(Args, Clone, Debug, Default, PartialEq)]
 pub(super) struct CompareArgs {
-    /// How much of the layout must agree
+    /// How much of the output must agree
     #[arg(long, value_name = "MODE", value_parser = mode_parser(), ignore_case = true)]
     compare: Option<Mode>,
 
@@ -64,6 +64,10 @@ fn mode_parser() -> impl TypedValueParser<Value = Mode> {
         PossibleValue::new("lines")
             .help("Ignore line endings, trailing spaces and trailing blank lines"),
         PossibleValue::new("exact").help("Compare bytes"),
+        PossibleValue::new("numbers")
+            .help("Compare only the numbers, and ignore prompts and words"),
+        PossibleValue::new("contains").help("Find the answer's tokens, in order, among others"),
+        PossibleValue::new("regex").help("Take each line of the answer as a regular expression"),
     ])
     .try_map(|name| name.parse::<Mode>())
 }

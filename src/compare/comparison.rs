@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// How much of the layout must agree.
+/// How much of the output must agree. Stored keys hold the position, so new modes go last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
@@ -16,6 +16,28 @@ pub(crate) enum Mode {
     Lines,
     /// Compares bytes.
     Exact,
+    /// Compares only the numbers, by value.
+    Numbers,
+    /// Looks for the answer's tokens, in order, among other text.
+    Contains,
+    /// Takes each line of the answer as a regular expression.
+    Regex,
+}
+
+impl Mode {
+    pub const ALL: [Self; 6] = [
+        Self::Tokens,
+        Self::Lines,
+        Self::Exact,
+        Self::Numbers,
+        Self::Contains,
+        Self::Regex,
+    ];
+
+    /// Whether the output may hold other text beside the answer.
+    pub fn searches(self) -> bool {
+        matches!(self, Self::Numbers | Self::Contains | Self::Regex)
+    }
 }
 
 impl fmt::Display for Mode {
@@ -24,6 +46,9 @@ impl fmt::Display for Mode {
             Self::Tokens => "tokens",
             Self::Lines => "lines",
             Self::Exact => "exact",
+            Self::Numbers => "numbers",
+            Self::Contains => "contains",
+            Self::Regex => "regex",
         })
     }
 }
@@ -32,10 +57,16 @@ impl FromStr for Mode {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        [Self::Tokens, Self::Lines, Self::Exact]
+        Self::ALL
             .into_iter()
             .find(|mode| text.eq_ignore_ascii_case(&mode.to_string()))
-            .ok_or_else(|| format!("{text:?} is not a way to compare; use tokens, lines or exact"))
+            .ok_or_else(|| {
+                let [others @ .., last] = Self::ALL.map(|mode| mode.to_string());
+                format!(
+                    "{text:?} is not a way to compare; use {} or {last}",
+                    others.join(", ")
+                )
+            })
     }
 }
 
@@ -85,6 +116,9 @@ impl Comparison {
         });
         let mut warnings: Vec<String> = absolute.into_iter().chain(relative).collect();
         warnings.dedup();
+        if self.mode == Mode::Regex && self.has_tolerance() {
+            warnings.push("a tolerance has no effect in the `regex` mode".into());
+        }
         warnings
     }
 

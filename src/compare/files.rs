@@ -28,12 +28,19 @@ impl Files<'_> {
         }
     }
 
-    /// Opens both files, to compare their gaps by `mode`.
-    pub fn walk(&mut self, mode: Mode) -> io::Result<Walk<'_>> {
+    /// The answer and the output.
+    pub fn open_both(&mut self) -> io::Result<(Source<'_>, Source<'_>)> {
         let decode = [Side::Expected, Side::Actual].map(|side| self.decodes(side));
         let expected = open(self.expected, decode[0])?;
         let actual = open(self.actual, decode[1])?;
-        Ok(Walk::new(expected, actual, mode, self.comparison))
+        Ok((expected, actual))
+    }
+
+    /// Opens both files, to compare their gaps by `mode`.
+    pub fn walk(&mut self, mode: Mode) -> io::Result<Walk<'_>> {
+        let comparison = self.comparison;
+        let (expected, actual) = self.open_both()?;
+        Ok(Walk::new(expected, actual, mode, comparison))
     }
 
     fn decodes(&self, side: Side) -> bool {

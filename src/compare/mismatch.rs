@@ -29,8 +29,12 @@ pub(crate) struct Mismatch {
     pub differing_tokens: Option<u64>,
     /// Blank lines are counted only if `layout_only`.
     pub lines: Totals,
+    /// In a mode that searches: the numbers of each file, or the answer's tokens or patterns
+    /// against how many of them were found.
     pub tokens: Totals,
     pub diagnosis: Diagnosis,
+    /// The mode that would accept the output, where only prompts or extra words are wrong.
+    pub accepted_by: Option<Mode>,
 }
 
 /// One of the two files.
@@ -148,6 +152,10 @@ pub(crate) enum Diagnosis {
         character: char,
     },
     Layout(Layout),
+    /// A token or pattern of the answer is nowhere in the rest of the output.
+    NotFound {
+        but_for_case: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

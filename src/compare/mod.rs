@@ -2,7 +2,8 @@
 //!
 //! Both files are read as tokens with gaps of whitespace between them. The mode says which gaps
 //! are alike, and the other settings say which tokens are. One streaming pass gives the verdict;
-//! `explain` reads the files again, and only after a failure.
+//! `explain` reads the files again, and only after a failure. The modes of `search` look for the
+//! answer among other text instead.
 
 mod check;
 mod clean;
@@ -11,6 +12,7 @@ mod explain;
 mod files;
 mod mismatch;
 mod number;
+mod search;
 mod source;
 #[cfg(test)]
 mod tests;

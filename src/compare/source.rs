@@ -77,6 +77,13 @@ impl<'a> Source<'a> {
         Ok(self.chunk()?.first().copied())
     }
 
+    /// The next `count` bytes, not consumed, or all that are left. `count` is about a piece at most.
+    #[inline]
+    pub fn ahead(&mut self, count: usize) -> io::Result<&[u8]> {
+        while self.end - self.start < count && self.read_more()? {}
+        Ok(&self.buffer[self.start..self.end.min(self.start + count)])
+    }
+
     #[inline]
     pub fn consume(&mut self, count: usize) {
         self.start += count;
@@ -151,7 +158,7 @@ impl<'a> Source<'a> {
         self.visit_until(offset, |_| {})
     }
 
-    /// Appends to the unconsumed bytes, which are fewer than a piece. False at the end.
+    /// Appends to the unconsumed bytes, which are about a piece at most. False at the end.
     #[cold]
     fn read_more(&mut self) -> io::Result<bool> {
         if self.exhausted {

@@ -359,7 +359,6 @@ fn naive_verdict(expected: &str, actual: &str, comparison: &Comparison) -> &'sta
         shape.dedup_by(|one, other| (*one, *other) == ('x', 'x'));
         let shape = String::from_iter(shape);
         match comparison.mode {
-            Mode::Tokens => String::new(),
             Mode::Lines => shape
                 .trim_end()
                 .lines()
@@ -367,6 +366,7 @@ fn naive_verdict(expected: &str, actual: &str, comparison: &Comparison) -> &'sta
                 .collect::<Vec<_>>()
                 .join("\n"),
             Mode::Exact => shape,
+            _ => String::new(),
         }
     };
     if layout(&as_read(expected, comparison)) == layout(actual) {

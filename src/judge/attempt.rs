@@ -1,7 +1,7 @@
 //! One try of a program at a test: its runs, and the checking of what they wrote.
 
 use std::fs::File;
-use std::io::Cursor;
+use std::io::{Cursor, ErrorKind};
 use std::path::Path;
 
 use super::built_task::JudgePrograms;
@@ -179,7 +179,12 @@ impl<'a> Executors<'a> {
                 }
                 other => compare(&mut Cursor::new(other.to_vec()?), &mut output, comparison),
             };
-            ruling.cause = mismatch?.map(|mismatch| Cause::Mismatch(Box::new(mismatch)));
+            ruling.cause = match mismatch {
+                Err(fault) if fault.kind() == ErrorKind::InvalidData => {
+                    Some(Cause::Judge(fault.to_string()))
+                }
+                other => other?.map(|mismatch| Cause::Mismatch(Box::new(mismatch))),
+            };
         }
         let output = output.map_or(Data::EMPTY, Data::Output);
         for (checker, executor) in &mut self.checkers {

@@ -68,7 +68,8 @@ impl<'a> BuiltTask<'a> {
                 language = Some(bundle.language.clone());
                 self.admit(bundle).map_err(NotRun::Refused)?;
             }
-            let program = builder.build(&source, &self.secrets, debug)?;
+            let mut program = builder.build(&source, &self.secrets, debug)?;
+            program.ignores_exit_code = self.problem.rules.ignores_exit_code;
             own_programs()?;
             Ok(program)
         };

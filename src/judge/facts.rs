@@ -1,6 +1,7 @@
 //! The one function that turns the facts of a run into its fault.
 
 use super::Cause;
+use super::exit_code::counted_ending;
 use crate::files::Size;
 use crate::program::Program;
 use crate::sandbox::{Ending, Facts, RunLimits, Shortage, Stop, machine_memory};
@@ -10,7 +11,7 @@ const COMMAND_NOT_FOUND: i32 = 127;
 
 /// `None` if the run ended well. Limits come before crashes, since a limit causes one.
 pub(crate) fn cause_of(facts: &Facts, limits: RunLimits, program: &Program) -> Option<Cause> {
-    let cause = plain_cause(facts, limits);
+    let cause = plain_cause(facts, counted_ending(facts, program), limits);
     let full_disk = (facts.shortage.disk).filter(|free| *free < Shortage::FULL_DISK);
     if let (Some(free), None | Some(Cause::Crash(_))) = (full_disk, &cause) {
         return Some(short_of_disk(free));
@@ -62,8 +63,8 @@ pub(super) fn short_of_disk(free: u64) -> Cause {
     ))
 }
 
-fn plain_cause(facts: &Facts, limits: RunLimits) -> Option<Cause> {
-    Some(match (facts.stop, facts.ending) {
+fn plain_cause(facts: &Facts, ending: Ending, limits: RunLimits) -> Option<Cause> {
+    Some(match (facts.stop, ending) {
         (Some(Stop::Tasks), _) => Cause::Tasks,
         (Some(Stop::Memory), _) => Cause::Memory,
         (Some(Stop::Output), _) | (_, Ending::Signalled(libc::SIGXFSZ)) => Cause::Output,
@@ -153,7 +154,11 @@ mod tests {
             ),
         ];
         for (facts, cause) in cases {
-            assert_eq!(plain_cause(&facts, limits), cause, "{facts:?}");
+            assert_eq!(
+                plain_cause(&facts, facts.ending, limits),
+                cause,
+                "{facts:?}"
+            );
         }
     }
 }

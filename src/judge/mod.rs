@@ -13,6 +13,7 @@ mod crash_site;
 mod detail;
 mod dialogue;
 mod error;
+mod exit_code;
 mod expectations;
 mod facts;
 mod gate;

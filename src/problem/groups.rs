@@ -4,8 +4,6 @@ use std::cell::Cell;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-const DEFAULT_SCORE: f64 = 100.0;
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Group {
     /// Empty for the root, and for a group that reports need not show.
@@ -97,9 +95,11 @@ impl Member {
 }
 
 impl Group {
+    pub const USUAL_POINTS: f64 = 100.0;
+
     /// The scoring of a problem that names no groups: 100 points, shared equally.
     pub fn of_equal_tests(count: usize) -> Self {
-        let share: f64 = DEFAULT_SCORE / count as f64;
+        let share: f64 = Self::USUAL_POINTS / count as f64;
         Self {
             members: (0..count).map(|index| Member::test(index, share)).collect(),
             ..Self::default()
@@ -110,9 +110,37 @@ impl Group {
     pub fn pass_or_fail(count: usize, stops_at_failure: bool) -> Self {
         Self {
             members: (0..count).map(|index| Member::test(index, 0.0)).collect(),
-            combine: Combine::AllOrNothing(DEFAULT_SCORE),
+            combine: Combine::AllOrNothing(Self::USUAL_POINTS),
             stops_at_failure,
             ..Self::default()
+        }
+    }
+
+    /// Makes a scoring that is worth `from` points worth `to`, with all parts in proportion.
+    pub fn rescale(&mut self, from: f64, to: f64) {
+        self.multiply(to / from);
+        self.max_score = MaxScore::Stated(to);
+    }
+
+    fn multiply(&mut self, factor: f64) {
+        if let Combine::AllOrNothing(points) = &mut self.combine {
+            *points *= factor;
+        }
+        if let MaxScore::Stated(points) = &mut self.max_score {
+            *points *= factor;
+        }
+        for member in &mut self.members {
+            match member {
+                Member::Group(group) => group.multiply(factor),
+                Member::Test {
+                    points,
+                    points_if_failed,
+                    ..
+                } => {
+                    *points *= factor;
+                    *points_if_failed *= factor;
+                }
+            }
         }
     }
 

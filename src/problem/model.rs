@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, Rules};
+use super::{Group, MaxScore, Rules};
 use crate::compare::Comparison;
 use crate::program::{CacheEntry, ExtraFile, Secrets, SourcePath};
 use crate::shape::Shape;
@@ -131,7 +131,11 @@ impl Problem {
         let before = self.tests.len();
         self.tests.retain(keep);
         if self.tests.len() < before {
+            let worth = self.scoring.max_score;
             self.scoring = Group::of_equal_tests(self.tests.len());
+            if let MaxScore::Stated(points) = worth {
+                self.scoring.rescale(Group::USUAL_POINTS, points);
+            }
         }
         self
     }

@@ -36,6 +36,12 @@ pub(crate) struct Rules {
     pub source_limit: Option<u64>,
     /// Tells which case a wrong line answers, and changes no verdict.
     pub format: Option<Format>,
+    /// For the compiler, by the language's key. They reach keys and workers in a submission's bundle.
+    #[serde(skip)]
+    pub flags: BTreeMap<String, Vec<String>>,
+    /// It is part of a key only where it is set, so the queue's manifest carries it separately.
+    #[serde(skip_deserializing, skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_exit_code: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

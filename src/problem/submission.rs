@@ -33,6 +33,7 @@ impl Problem {
             title: self.title.clone(),
             save_as: rules.submission_name.clone(),
             prefers_pypy: rules.prefers_pypy,
+            flags: rules.flags.clone(),
             public_files: rules.public_files.clone(),
             stream_files: (rules.input_file.iter().chain(&rules.output_file).cloned()).collect(),
             shared: is_own.then(|| self.root.clone()),

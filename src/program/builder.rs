@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicU32;
 
 use super::compile::{argument, check_each, compile_units};
 use super::diagnostics::{encoding_note, with_private_part};
+use super::flags::with_added;
 use super::gather::{Candidate, Gathered, Gatherer};
 use super::language::EXECUTABLE;
 use super::session::Invocation;
@@ -99,11 +100,15 @@ impl Builder {
         let built = match self.built(language, &bundle, secrets, debug) {
             Err(BuildError::Refused(said)) => {
                 self.probe(language, debug)?;
+                self.probe_flags(language, &bundle.flags)?;
                 let said = self.explain(said, language, &bundle, secrets, debug)?;
                 return Err(BuildError::Refused(said));
             }
             built => built?,
         };
+        if language.run.contains("{flags}") {
+            self.probe_flags(language, &bundle.flags)?;
+        }
 
         let mut invocation = self.invocation(&language.run, language, &bundle, debug)?;
         // Left to `env`, a missing interpreter would be the program's crash.
@@ -120,6 +125,7 @@ impl Builder {
             bundle,
             is_debug: debug,
             uses_shell: false,
+            ignores_exit_code: false,
             launcher: Arc::clone(&self.launcher),
             invocation,
             built: Some(built),
@@ -297,8 +303,7 @@ impl Builder {
                 .to_string_lossy()
                 .into_owned();
         }
-        let mut flags = words(&language.flags, language)?;
-        flags.extend(bundle.standard_flag());
+        let mut flags = with_added(words(&language.flags, language)?, &bundle.flags);
         if debug {
             flags.extend(words(&language.debug_flags, language)?);
             invocation.env.extend(language.debug_env.clone());

@@ -13,8 +13,8 @@ pub(crate) struct Bundle {
     pub language: String,
     /// Whether its language is PyPy only for as long as PyPy can run it.
     pub may_need_cpython: bool,
-    /// The year of the C++ standard, in place of the language's own.
-    pub standard: Option<u8>,
+    /// For the compiler or the interpreter, after the language's own.
+    pub flags: Vec<String>,
     pub main: String,
     /// The class to run, with its package. Empty outside Java and Kotlin.
     pub main_class: String,
@@ -38,10 +38,6 @@ impl Bundle {
         self.files.get(&self.main).map_or(&[], Vec::as_slice)
     }
 
-    pub fn standard_flag(&self) -> Option<String> {
-        self.standard.map(|year| format!("-std=gnu++{year}"))
-    }
-
     /// The bytes of the author's own files that are in use.
     pub fn own_size(&self) -> u64 {
         let own = (self.files.iter())
@@ -63,7 +59,9 @@ impl Bundle {
             )
             .as_bytes(),
         );
-        hasher.update(self.standard.as_slice());
+        for flag in &self.flags {
+            hasher.update(format!("{flag:?}").as_bytes());
+        }
         hasher.update(&[self.may_need_cpython.into()]);
         for (name, bytes) in &self.files {
             hasher.update(format!("{name:?}{}:", bytes.len()).as_bytes());

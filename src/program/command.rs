@@ -75,6 +75,7 @@ impl Builder {
             bundle: Bundle::default(),
             is_debug: false,
             uses_shell,
+            ignores_exit_code: false,
             launcher: Arc::clone(&self.launcher),
             invocation,
             built: None,

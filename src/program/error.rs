@@ -25,6 +25,12 @@ pub(crate) enum BuildError {
          check it, and its flags in the config file:\n{said}"
     )]
     BrokenTool { language: String, said: String },
+    #[error("{language} cannot take even an empty program with the flags `{flags}`:\n{said}")]
+    BrokenFlags {
+        language: String,
+        flags: String,
+        said: String,
+    },
     #[error("the command `{0}` was not found")]
     MissingCommand(String),
     #[error("in the config file, {0}")]

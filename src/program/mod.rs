@@ -9,6 +9,7 @@ mod config;
 mod constants;
 mod diagnostics;
 mod error;
+mod flags;
 mod gather;
 mod identity;
 mod language;

@@ -80,6 +80,8 @@ pub(crate) struct Program {
     pub is_debug: bool,
     /// Whether a shell reads the command, and so reports a missing program as exit code 127.
     pub uses_shell: bool,
+    /// Whether it is a submission to a problem that accepts any exit code.
+    pub ignores_exit_code: bool,
     pub(super) launcher: Arc<Launcher>,
     pub(super) invocation: Invocation,
     pub(super) built: Option<CacheEntry>,

@@ -45,6 +45,8 @@ pub(crate) struct ProblemContext {
     /// The name, without its ending, by which the extra files know the main file.
     pub save_as: Option<String>,
     pub prefers_pypy: bool,
+    /// For the compiler, by the language's key.
+    pub flags: BTreeMap<String, Vec<String>>,
     /// The names of the extra files that a submission's author may see.
     pub public_files: Vec<String>,
     /// The names of the input and output files, which are never the submission's own.
@@ -107,6 +109,16 @@ impl SourcePath {
             path: path.into(),
             ..Self::default()
         }
+    }
+
+    /// What its package or its problem adds to the flags of this language.
+    pub(super) fn flags(&self, language: &str) -> Vec<String> {
+        let standard = self.standard.map(|year| format!("-std=gnu++{year}"));
+        let added = self.problem.as_ref().and_then(|it| it.flags.get(language));
+        (standard
+            .into_iter()
+            .chain(added.into_iter().flatten().cloned()))
+        .collect()
     }
 
     /// A checker, validator or generator of the problem in `root`.

@@ -21,6 +21,8 @@ use crate::program::{Builder, Bundle, ExtraFile, Source};
 pub(super) struct Manifest {
     id: String,
     rules: Rules,
+    /// Moved out of the rules, which cannot be read back with it.
+    ignores_exit_code: bool,
     tests: Vec<Test>,
     scoring: Group,
 }
@@ -91,7 +93,11 @@ impl Manifest {
         } = problem;
         Self {
             id: id.clone(),
-            rules: rules.clone(),
+            rules: Rules {
+                ignores_exit_code: false,
+                ..rules.clone()
+            },
+            ignores_exit_code: rules.ignores_exit_code,
             tests: tests.clone(),
             scoring: scoring.clone(),
         }
@@ -128,7 +134,10 @@ impl Manifest {
         }
         Problem {
             id: self.id,
-            rules: self.rules,
+            rules: Rules {
+                ignores_exit_code: self.ignores_exit_code,
+                ..self.rules
+            },
             tests: self.tests,
             scoring: self.scoring,
             ..Problem::at(folder, folder)
@@ -171,6 +180,8 @@ impl Manifest {
             prefers_pypy: _,
             source_limit: _,
             format: _,
+            flags: _,
+            ignores_exit_code: _,
         } = &mut self.rules;
         let mut paths: Vec<&mut PathBuf> = extra.iter_mut().map(path_of).collect();
         for test in &mut self.tests {

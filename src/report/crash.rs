@@ -72,7 +72,9 @@ pub(crate) fn ending_in_words(ending: Ending) -> String {
 pub(super) fn likely_reason(ending: Ending, has_stderr: bool) -> &'static str {
     match ending {
         Ending::Exited(_) if has_stderr => "",
-        Ending::Exited(_) => "A solution must exit with 0, even when its output is right.",
+        Ending::Exited(_) => {
+            "A solution must exit with 0, even when its output is right, unless the problem has `ignore_exit_code = true`."
+        }
         Ending::Signalled(number) => {
             (SIGNALS.iter().find(|signal| signal.0 == number)).map_or("", |signal| signal.3)
         }

@@ -50,5 +50,6 @@ fn kind(diagnosis: Diagnosis) -> &'static str {
         | Diagnosis::StrayByte { .. }
         | Diagnosis::Character { .. } => "encoding",
         Diagnosis::Layout(_) => "layout",
+        Diagnosis::NotFound { .. } => "not_found",
     }
 }

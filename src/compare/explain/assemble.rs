@@ -68,6 +68,7 @@ pub(in crate::compare) fn explain(files: &mut Files) -> io::Result<Mismatch> {
         lines: focus.lines,
         tokens: focus.tokens,
         diagnosis,
+        accepted_by: None,
     })
 }
 

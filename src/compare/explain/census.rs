@@ -70,9 +70,9 @@ impl Census {
     /// How many finished lines the mode takes notice of.
     pub fn lines(&self) -> u64 {
         match self.mode {
-            Mode::Tokens => self.filled_lines,
             Mode::Lines => self.last_filled_line,
             Mode::Exact => self.line.number - 1,
+            _ => self.filled_lines,
         }
     }
 

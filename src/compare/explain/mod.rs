@@ -7,8 +7,10 @@ mod diagnose;
 mod digest;
 mod focus;
 mod layout;
+mod missing;
 mod numeric;
 mod rows;
 mod tally;
 
 pub(super) use assemble::explain;
+pub(super) use missing::explain_miss;

@@ -84,7 +84,7 @@ fn anchor(difference: &Difference, side: Side) -> u64 {
 }
 
 /// The part of a line around its byte `anchor`, or its start if it is shorter than that.
-fn cut_line(
+pub(super) fn cut_line(
     source: &mut Source,
     start: LineStart,
     anchor: u64,

@@ -1,6 +1,6 @@
 //! The package as a whole, and its `problem.yaml`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::draft::{Destination, quoted};
 use super::plan::Plan;
@@ -85,6 +85,10 @@ fn description(plan: &Plan<'_>) -> String {
     }
     if rules.further_passes > 0 {
         lines.push(format!("  validation_passes: {}", rules.further_passes + 1));
+    }
+    if let Some(languages) = &rules.languages {
+        let codes = BTreeSet::from_iter(languages.iter().map(|key| submissions::code(key)));
+        lines.push(format!("languages: {}", quoted(Vec::from_iter(codes))));
     }
     lines.join("\n") + "\n"
 }

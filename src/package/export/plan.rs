@@ -1,7 +1,9 @@
 //! What a package of this problem must be like, or why there can be none.
 
 use crate::package::formats::{KATTIS, format_of};
-use crate::problem::{Authoring, Expectation, JudgeProgram, LoadError, Problem, Protocol};
+use crate::problem::{
+    Authoring, Check, Expectation, JudgeProgram, LoadError, MaxScore, Problem, Protocol,
+};
 use crate::program::{Builder, Bundle, Source};
 
 /// A source that holds none of these gives a test all of its points or none.
@@ -76,8 +78,22 @@ impl<'a> Plan<'a> {
                 rules.submission_name.is_some(),
                 "the Kattis format cannot rename a submission, as `submission` under [files] does",
             ),
+            (
+                rules.ignores_exit_code,
+                "the Kattis format has no `ignore_exit_code`",
+            ),
+            (
+                rules.flags.values().any(|flags| !flags.is_empty()),
+                "the Kattis format has no [flags] for compilers",
+            ),
         ];
         if let Some((_, reason)) = obstacles.iter().find(|(is_there, _)| *is_there) {
+            return Err(refusal(problem, reason));
+        }
+        if let Check::Compare(comparison) = &rules.check
+            && comparison.mode.searches()
+        {
+            let reason = format_args!("the Kattis format has no mode like `{}`", comparison.mode);
             return Err(refusal(problem, reason));
         }
         let gather = |(is_interactor, program): (bool, &'a JudgeProgram)| {
@@ -105,6 +121,7 @@ impl<'a> Plan<'a> {
         Ok(Self {
             is_scored: gives_scores
                 || problem.scoring.subgroups().next().is_some()
+                || problem.scoring.max_score != MaxScore::Derived
                 || expectations.any(is_on_points),
             has_script: gives_scores || programs.len() > 1 || programs.iter().any(is_foreign),
             problem,

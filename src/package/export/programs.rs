@@ -41,7 +41,7 @@ fn commands(bundle: &Bundle, folder: &str) -> Option<Commands> {
     };
     Some(match bundle.language.as_str() {
         "c" => compiled("cc"),
-        "cpp" => compiled(&format!("c++ -std=gnu++{}", bundle.standard.unwrap_or(20))),
+        "cpp" => compiled(&format!("c++ -std=gnu++20{}", words(&bundle.flags))),
         "python" | "pypy" => interpreted("python3"),
         "shell" => interpreted("bash"),
         _ => return None,

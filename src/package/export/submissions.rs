@@ -106,17 +106,21 @@ pub(super) fn write(
     Ok(count)
 }
 
+/// The format's name for the language with this key.
+pub(super) fn code(key: &str) -> String {
+    match key {
+        "python" | "pypy" => "python3".to_owned(),
+        "shell" => "bash".to_owned(),
+        other => other.to_owned(),
+    }
+}
+
 /// The files that are built with each submission.
 pub(super) fn write_includes(
     draft: &Draft<'_>,
     problem: &Problem,
     builder: &Builder,
 ) -> Result<(), LoadError> {
-    let code = |key: &str| match key {
-        "python" | "pypy" => "python3".to_owned(),
-        "shell" => "bash".to_owned(),
-        other => other.to_owned(),
-    };
     let extra = &problem.rules.extra;
     let own_codes: Vec<Option<String>> = (extra.iter())
         .map(|file| match &file.applies {

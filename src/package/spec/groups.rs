@@ -21,6 +21,25 @@ impl Reader<'_> {
         spec: &Spec,
         reading: &mut Reading<'_>,
     ) -> Result<(), LoadError> {
+        self.add_groups(spec, reading)?;
+        let Some(points) = &spec.points else {
+            return Ok(());
+        };
+        if !(0.0..=1e9).contains(points.get_ref()) {
+            return Err(self.error(points, "write points from 0 to 1e9"));
+        }
+        let sum = match &spec.groups[..] {
+            [] => Group::USUAL_POINTS,
+            groups => groups.iter().map(|group| group.points.get_ref()).sum(),
+        };
+        if sum == 0.0 {
+            return Err(self.error(points, "no group has points, so none can earn these"));
+        }
+        reading.problem.scoring.rescale(sum, *points.get_ref());
+        Ok(())
+    }
+
+    fn add_groups(&self, spec: &Spec, reading: &mut Reading<'_>) -> Result<(), LoadError> {
         if let Some(excess) = spec.groups.get(MOST_GROUPS) {
             let reason = format_args!("a problem may have {MOST_GROUPS} groups at most");
             return Err(self.error(&excess.name, reason));

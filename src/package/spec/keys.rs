@@ -15,7 +15,7 @@ use crate::problem::Protocol;
 pub(crate) const SPEC_FILE: &str = "problem.toml";
 
 /// Keys that people put at the top, or bring from other judges, and where they belong.
-pub(super) const ELSEWHERE: [(&str, &str); 10] = [
+pub(super) const ELSEWHERE: [(&str, &str); 16] = [
     ("format", "`format` under [input]"),
     ("validator", "`validators` under [input]"),
     ("time", "`time` under [limits]"),
@@ -24,6 +24,12 @@ pub(super) const ELSEWHERE: [(&str, &str); 10] = [
     ("eps", "`tolerance` under [checker]"),
     ("mode", "`mode` under [checker]"),
     ("compar", "`mode` under [checker]"),
+    ("flag", "[flags], with a key for each language"),
+    ("compile", "[flags], with a key for each language"),
+    ("lang", "`languages`, above the first table"),
+    ("exit", "`ignore_exit_code`, above the first table"),
+    ("point", "`points`, above the first table"),
+    ("max_score", "`points`, above the first table"),
     ("title", "`name`, above the first table"),
     ("reference", "`reference`, above the first table"),
 ];
@@ -41,6 +47,17 @@ pub(super) struct Spec {
     /// Patterns of the tests whose data an author of a submission may see, beside the samples.
     #[schemars(with = "Vec<String>")]
     pub public: Vec<Spanned<String>>,
+    /// What the problem is worth. Groups keep their proportions. 100 by default, or the groups' sum.
+    #[schemars(with = "Option<f64>")]
+    pub points: Option<Spanned<f64>>,
+    /// The languages that submissions may use, such as `["c", "cpp"]`. All by default.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub languages: Option<Spanned<Vec<Spanned<String>>>>,
+    /// Judge the output whatever the exit code is. A signal or an uncaught exception is still RE.
+    pub ignore_exit_code: bool,
+    /// Flags for a submission's compiler or interpreter, by language, after the language's own.
+    #[schemars(with = "BTreeMap<String, FlagsSpec>")]
+    pub flags: BTreeMap<Spanned<String>, Spanned<FlagsSpec>>,
     pub tests: TestsSpec,
     pub limits: LimitsSpec,
     pub checker: CheckerSpec,
@@ -57,6 +74,17 @@ pub(super) struct Spec {
     /// What solutions are meant to get, by a pattern of their paths below the solutions folder.
     #[schemars(with = "BTreeMap<String, SolutionSpec>")]
     pub solutions: BTreeMap<Spanned<String>, SolutionSpec>,
+}
+
+/// Flags as a shell would read them, such as `-Wall -Werror`.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "write the flags as a text, such as \"-Wall -Werror\""
+)]
+pub(super) enum FlagsSpec {
+    Line(String),
+    Lines(Vec<String>),
 }
 
 /// In the draft that TOML editors understand.
@@ -90,7 +118,8 @@ pub(super) struct TestsSpec {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct CheckerSpec {
     /// `tokens` ignores all layout, `lines` only trailing space and line endings, `exact` nothing.
-    #[schemars(with = "Option<String>", extend("enum" = ["tokens", "lines", "exact"]))]
+    /// `numbers`, `contains` and `regex` look for the answer among prompts and other text.
+    #[schemars(with = "Option<String>", extend("enum" = ["tokens", "lines", "exact", "numbers", "contains", "regex"]))]
     pub mode: Option<Spanned<String>>,
     /// Take upper and lower case ASCII letters as the same.
     pub ignore_case: bool,

@@ -4,6 +4,7 @@ mod groups;
 mod input_keys;
 mod inputs;
 mod keys;
+mod languages;
 mod limit_keys;
 mod read;
 mod reader;

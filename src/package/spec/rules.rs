@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::keys::{CheckerSpec, InteractorSpec, Spec};
 use super::reader::Reader;
 use crate::compare::{Comparison, Mode, check_tolerance};
-use crate::files::{MIB, Size, Time, nearest};
+use crate::files::{MIB, Size, Time};
 use crate::problem::{Argument, Check, JudgeProgram, LimitChanges, Limits, LoadError, Rules};
 use crate::program::{Applies, ExtraFile, SourcePath};
 
@@ -29,6 +29,7 @@ impl Reader<'_> {
             output_file: self.file_name(spec.files.output.as_ref())?,
             submission_name: self.file_name(spec.files.submission.as_ref())?,
             has_binary_tests: spec.tests.binary,
+            ignores_exit_code: spec.ignore_exit_code,
             ..Rules::default()
         };
         let passes =
@@ -43,21 +44,7 @@ impl Reader<'_> {
                 "an interactive problem talks on the standard streams; remove this key",
             ));
         }
-        for (name, keys) in &spec.limits.languages {
-            match self.languages.named(name.get_ref()) {
-                Ok(language) => drop(
-                    rules
-                        .language_limits
-                        .insert(language.id.clone(), (*keys).into()),
-                ),
-                Err(slip) if self.is_slip(name.get_ref()) => return Err(self.error(name, slip)),
-                // Another machine may have the language.
-                Err(unknown) => warnings.push(format!(
-                    "[limits.{}] is not used: {unknown}",
-                    name.get_ref()
-                )),
-            }
-        }
+        self.add_languages(spec, &mut rules, warnings)?;
         for name in &spec.files.extra {
             let path = self.existing(name)?;
             rules.extra.push(ExtraFile {
@@ -84,12 +71,6 @@ impl Reader<'_> {
             ));
         }
         Ok(rules)
-    }
-
-    /// `jva` is one. `java8` and `cs` may well be languages of their own.
-    fn is_slip(&self, name: &str) -> bool {
-        let ids = || self.languages.iter().map(|language| language.id.as_str());
-        nearest(name, ids()).is_some() && !ids().any(|id| name.starts_with(id))
     }
 
     fn check(&self, spec: &Spec) -> Result<Check, LoadError> {

@@ -30,7 +30,7 @@ pub(super) fn bundle(draft: &Draft<'_>) -> Bundle {
         .filter(|_| draft.reader.source.problem.is_some());
     let mut bundle = Bundle {
         language: draft.language.id.clone(),
-        standard: draft.reader.source.standard,
+        flags: draft.reader.source.flags(&draft.language.id),
         main: name(&draft.main),
         spare_units: draft.spare_units.iter().map(|unit| name(unit)).collect(),
         units: draft.units.iter().map(|unit| name(unit)).collect(),

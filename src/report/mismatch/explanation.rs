@@ -1,15 +1,57 @@
 //! Says in words what kind of mistake it is, and how much of the output has it.
 
-use crate::compare::{Count, Diagnosis, Layout, Mismatch, NumberFault, Side, Totals};
+use crate::compare::{Count, Diagnosis, Layout, Mismatch, Mode, NumberFault, Side, Totals};
 use crate::report::text::{count, number};
 
 pub(super) const I64D: &str = "The source uses %I64d, which reads and prints 64 bits only on \
                                Windows. Use %lld.";
 
 pub(in crate::report) fn explanation(mismatch: &Mismatch) -> Option<String> {
+    let Some(mode) = mismatch.accepted_by else {
+        return diagnosis(mismatch);
+    };
+    let prompts = format!(
+        "Only prompts or extra words are wrong. Leave them out, or accept them with \
+         mode = \"{mode}\" under [checker] or --compare {mode}."
+    );
+    Some(match mismatch.diagnosis {
+        Diagnosis::Lines { .. } => format!("{} {prompts}", diagnosis(mismatch)?),
+        _ => prompts,
+    })
+}
+
+/// What [`Mismatch::tokens`] counts.
+fn item(mismatch: &Mismatch) -> &'static str {
+    match mismatch.mode {
+        Mode::Numbers => "number",
+        Mode::Regex => "pattern",
+        _ => "token",
+    }
+}
+
+fn not_found(mismatch: &Mismatch, but_for_case: bool) -> String {
+    let (Totals { expected, actual }, item) = (mismatch.tokens, item(mismatch));
+    if but_for_case {
+        "Only upper and lower case differ.".into()
+    } else if actual == 0 {
+        format!("This {item} is found nowhere in the output.")
+    } else {
+        format!(
+            "The output has {} of the answer's {} in order, but this one does not follow.",
+            number(actual),
+            count(expected, item)
+        )
+    }
+}
+
+fn diagnosis(mismatch: &Mismatch) -> Option<String> {
     let file = |side: Side| side.pick("answer", "output");
     Some(match mismatch.diagnosis {
         Diagnosis::Different => return None,
+        Diagnosis::NotFound { but_for_case } => not_found(mismatch, but_for_case),
+        Diagnosis::EndsEarly if mismatch.mode == Mode::Numbers => {
+            format!("The output lacks {}.", surplus(mismatch))
+        }
         Diagnosis::Empty(Side::Actual) => {
             "The output is empty. Results go to standard output, and must be flushed.".into()
         }
@@ -113,7 +155,7 @@ fn surplus(mismatch: &Mismatch) -> String {
     let (totals, noun) = if is_whole_lines {
         (mismatch.lines, "line")
     } else {
-        (mismatch.tokens, "token")
+        (mismatch.tokens, item(mismatch))
     };
     count(totals.expected.abs_diff(totals.actual), noun)
 }
@@ -247,6 +289,9 @@ fn short(value: f64) -> String {
 /// "12 of 100 lines differ", or `None` where the table shows it all.
 pub(super) fn extent(mismatch: &Mismatch) -> Option<String> {
     let Mismatch { lines, tokens, .. } = *mismatch;
+    if matches!(mismatch.mode, Mode::Contains | Mode::Regex) {
+        return None;
+    }
     let verb = |n| if n == 1 { "differs" } else { "differ" };
     let share = |n, total, noun| format!("{} of {} {}", number(n), count(total, noun), verb(n));
     let sizes = |totals: Totals, noun| {
@@ -260,7 +305,7 @@ pub(super) fn extent(mismatch: &Mismatch) -> Option<String> {
         Some(differing) => {
             (tokens.expected > 1).then(|| share(differing, tokens.expected, "token"))
         }
-        None => tokens.surplus().map(|_| sizes(tokens, "token")),
+        None => tokens.surplus().map(|_| sizes(tokens, item(mismatch))),
     };
     let says_how_many = matches!(
         mismatch.diagnosis,

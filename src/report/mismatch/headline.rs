@@ -1,7 +1,7 @@
 //! The one line that says where the output is wrong.
 
 use super::cell::quote;
-use crate::compare::{Diagnosis, Excerpt, Layout, Mismatch, Side};
+use crate::compare::{Diagnosis, Excerpt, Layout, Mismatch, Mode, Side};
 use crate::report::text::count;
 
 /// Wide enough for any 64-bit number and most doubles.
@@ -45,7 +45,20 @@ fn difference(mismatch: &Mismatch) -> String {
         }
         _ => {}
     }
+    let has_output = mismatch.lines.actual > 0;
     let token = |excerpt: &Option<Excerpt>| match excerpt {
+        None if mismatch.mode == Mode::Numbers && has_output => {
+            let is_first = mismatch.tokens.actual == 0 || mismatch.tokens.expected == 0;
+            if is_first {
+                "no number"
+            } else {
+                "no more numbers"
+            }
+            .into()
+        }
+        Some(pattern) if mismatch.mode == Mode::Regex => {
+            format!("a match for /{}/", quote(pattern, 2 * QUOTE_WIDTH))
+        }
         None if mismatch.tokens.actual == 0 || mismatch.tokens.expected == 0 => "no output".into(),
         None => "the end of the output".into(),
         Some(excerpt) if excerpt.text.is_empty() => "the end of the line".into(),
@@ -59,6 +72,9 @@ fn difference(mismatch: &Mismatch) -> String {
             }
         }
     };
+    if let Diagnosis::NotFound { .. } = mismatch.diagnosis {
+        return format!("expected {} here or later", token(&mismatch.expected));
+    }
     format!(
         "expected {}, got {}",
         token(&mismatch.expected),

@@ -29,8 +29,16 @@ pub(super) fn table(mismatch: &Mismatch, width: usize, is_brief: bool) -> Vec<St
         width,
     };
     let table = if is_brief { table.around(0) } else { table };
-    let lines = (table.side_by_side().or_else(|| table.around(1).stacked()))
-        .unwrap_or_else(|| table.narrow());
+    // Every line that was searched may be the one that was meant to match.
+    let context = if mismatch.mode.searches() {
+        table.rows.len()
+    } else {
+        1
+    };
+    let lines = (table
+        .side_by_side()
+        .or_else(|| table.around(context).stacked()))
+    .unwrap_or_else(|| table.narrow());
     lines
         .iter()
         .map(|line| line.trim_end().to_owned())
@@ -199,7 +207,9 @@ impl Table<'_> {
             let has_ended = side
                 .pick(&self.mismatch.expected, &self.mismatch.actual)
                 .is_none();
-            return note(if !has_ended {
+            return note(if !row.differs {
+                ""
+            } else if !has_ended {
                 "(no line)"
             } else if index > self.focus {
                 ""
@@ -213,7 +223,9 @@ impl Table<'_> {
         }
         let style = side.pick(GOOD, BAD);
         let is_paired = row.expected.is_some() && row.actual.is_some();
-        let needs_pointer = index == self.focus && !is_plain_to_see(row);
+        let was_searched = self.mismatch.mode.searches() && self.mismatch.actual.is_none();
+        let needs_pointer =
+            index == self.focus && !is_plain_to_see(row) && !(was_searched && side == Side::Actual);
         Shown {
             text: if row.differs && !is_paired && line.excerpt.mark.is_empty() {
                 paint(style, cell.plain())
