@@ -1,23 +1,14 @@
-//! Gets an input's answer from the reference, and has the other accepted solutions confirm it.
+//! Gets the answer of a test that will be stored, and has every accepted solution confirm it.
 
 use std::time::Duration;
 
-use super::validate::{Inspector, Validators};
-use super::workshop::{contents, mishap, unbuilt};
-use super::{Objection, Workshop};
-use crate::judge::{Cause, Error, Fault, TestCase, TestResult, Tester};
-use crate::problem::{Check, Limits, Solution, TestSettings};
-use crate::program::{BuildError, Program, Source};
+use super::validate::Inspector;
+use super::vetter::TrustedSolution;
+use super::workshop::{contents, mishap};
+use super::{Objection, ProblemTools, TestVetter, VetOptions, parallel};
+use crate::judge::{Error, Fault, TestCase, TestResult, Tester};
+use crate::problem::{Limits, TestSettings};
 use crate::run::Reuse;
-
-/// An answer is not a timing, so whatever writes or confirms one gets this many time limits.
-const PATIENCE: u32 = 10;
-
-/// A built solution whose output is trusted.
-pub(super) struct Helper {
-    pub name: String,
-    pub(super) program: Program,
-}
 
 /// Why an input cannot become a test. `subject` says which, such as "secret/large".
 #[derive(Debug)]
@@ -43,176 +34,97 @@ impl From<Error> for Refusal {
     }
 }
 
-/// Everything that has a say on a new test, built.
-pub(super) struct Panel<'a> {
-    workshop: &'a Workshop<'a>,
-    validators: Validators<'a>,
-    reference: Helper,
-    witnesses: Vec<Helper>,
-    /// Solutions that could not be asked, each with the reason.
-    pub warnings: Vec<String>,
+/// Runs the reference on one input after another.
+pub(super) struct ReferenceRunner<'a> {
+    name: &'a str,
+    tester: Tester<'a>,
 }
 
-/// One thread's sandboxes for a [`Panel`].
+/// One thread's sandboxes for the answers of stored tests.
 pub(super) struct Answerer<'a> {
+    vetter: &'a TestVetter<'a>,
     inspector: Inspector<'a>,
-    oracle: Oracle<'a>,
+    reference: Option<ReferenceRunner<'a>>,
     witnesses: Vec<(&'a str, Tester<'a>)>,
 }
 
-/// Answers one input after another.
-pub(super) struct Oracle<'a> {
-    pub name: &'a str,
-    tester: Tester<'a>,
-    is_interactive: bool,
-}
-
-impl<'a> Workshop<'a> {
-    pub(super) fn helper(&self, name: &str, source: &Source) -> Result<Helper, Error> {
-        Ok(Helper {
-            name: name.to_owned(),
-            program: self.build(name, source)?,
-        })
-    }
-
-    pub(super) fn own_helper(&self, solution: &Solution) -> Result<Helper, Error> {
-        self.helper(
-            &solution.name,
-            &self.problem.as_submission(&solution.source),
-        )
-    }
-
+impl<'a> ProblemTools<'a> {
+    /// A vetter for stored tests, where an accepted solution that cannot be built is an error.
     /// Without `asks_others`, the reference's word is enough.
-    pub(super) fn panel(&'a self, asks_others: bool) -> Result<Panel<'a>, Error> {
-        let reference: &Solution = self.authoring.reference.as_ref().ok_or_else(|| {
+    pub(super) fn strict_vetter(&'a self, asks_others: bool) -> Result<TestVetter<'a>, Error> {
+        if self.authoring.reference.is_none() {
             let advice = "put a correct solution in solutions/accepted/";
-            let id: &str = &self.problem.id;
-            Error::new(
-                Fault::Input,
-                format_args!("{id} has no reference to write the answers; {advice}"),
-            )
+            let id = &self.problem.id;
+            let message = format!("{id} has no reference to write the answers; {advice}");
+            return Err(Error::new(Fault::Input, message));
+        }
+        let vetter = self.vetter(VetOptions {
+            reuse: Reuse::Allowed,
+            ..VetOptions::default()
         })?;
-        let mut panel = Panel {
-            workshop: self,
-            validators: self.validators()?,
-            reference: self.own_helper(reference)?,
-            witnesses: Vec::new(),
-            warnings: Vec::new(),
-        };
-        // A checker or an interactor may reject even the reference.
-        let rules = &self.problem.rules;
-        let is_beyond_doubt = |solution: &Solution| {
-            solution.source.path == reference.source.path
-                && rules.interactor.is_none()
-                && matches!(rules.check, Check::Compare(_))
-        };
-        let witnesses: Vec<&Solution> = (self.authoring.solutions.iter())
-            .filter(|solution| asks_others && solution.is_accepted() && !is_beyond_doubt(solution))
-            .collect();
-        let built = super::parallel::map(
-            &witnesses,
+        let mut others = vetter.other_accepted();
+        others.retain(|_| asks_others);
+        let built = parallel::map(
+            &others,
             self.jobs,
             || Ok(()),
-            |(), solution| {
-                Ok::<_, Error>(self.try_build(&self.problem.as_submission(&solution.source)))
-            },
+            |(), it| vetter.build_witness(it),
         )?;
-        for (Solution { name, .. }, program) in witnesses.into_iter().zip(built) {
-            match program {
-                Ok(program) => panel.witnesses.push(Helper {
-                    name: name.clone(),
-                    program,
-                }),
-                Err(error @ BuildError::MissingTool { .. }) => {
-                    panel
-                        .warnings
-                        .push(format!("{name} was not asked: {error}"));
-                }
-                Err(error) => return Err(unbuilt(name, error)),
-            }
-        }
-        Ok(panel)
-    }
-
-    /// `time` is the CPU time that it gets, where that is not many time limits.
-    fn patient_tester(
-        &'a self,
-        helper: &'a Helper,
-        time: Option<Duration>,
-        reuse: Reuse,
-    ) -> Result<Tester<'a>, Error> {
-        let tester = Tester::new(self.judge, &self.task, &helper.program, reuse)?;
-        let (own, least) = (tester.limits(), Limits::OF_JUDGE_PROGRAMS);
-        Ok(tester.bounded_by(Limits {
-            time: time.unwrap_or((own.time * PATIENCE).max(least.time)),
-            wall: None,
-            memory: own.memory.max(least.memory),
-            output: own.output,
-        }))
-    }
-
-    pub(super) fn oracle(
-        &'a self,
-        helper: &'a Helper,
-        time: Option<Duration>,
-        reuse: Reuse,
-    ) -> Result<Oracle<'a>, Error> {
-        Ok(Oracle {
-            name: &helper.name,
-            tester: self.patient_tester(helper, time, reuse)?,
-            is_interactive: self.problem.rules.interactor.is_some(),
-        })
+        (vetter.witnesses).get_or_init(|| built.into_iter().flatten().collect());
+        Ok(vetter)
     }
 }
 
-impl Oracle<'_> {
-    /// Empty for an interactive problem, whose interactor needs only the input.
-    pub fn answer(
-        &mut self,
-        input: &[u8],
-        settings: &TestSettings,
-    ) -> Result<Result<Vec<u8>, Cause>, Error> {
-        if self.is_interactive {
-            return Ok(Ok(Vec::new()));
-        }
-        let case = TestCase {
-            settings,
-            ..TestCase::of_bytes("", input, &[])
-        };
-        Ok(match self.tester.output_for(&case)? {
-            Ok(output) => Ok(contents(&output)?),
-            Err(cause) => Err(cause),
+impl TestVetter<'_> {
+    pub(super) fn reference_runner<'t>(
+        &'t self,
+        solution: &'t TrustedSolution,
+        time: Duration,
+    ) -> Result<ReferenceRunner<'t>, Error> {
+        Ok(ReferenceRunner {
+            name: &solution.name,
+            tester: self.trusted_tester(solution, time)?,
         })
     }
 
-    /// Such as "brute.py exited with code 1".
-    pub fn mishap(&self, cause: &Cause) -> String {
-        let limits = self.tester.limits().for_run();
-        format!("{} {}", self.name, mishap(cause, limits))
-    }
-}
-
-impl Panel<'_> {
-    pub fn answerer(&self) -> Result<Answerer<'_>, Error> {
-        let witnesses = (self.witnesses.iter()).map(|witness| {
-            Ok((
-                &*witness.name,
-                self.workshop
-                    .patient_tester(witness, None, Reuse::Allowed)?,
-            ))
+    pub(super) fn answerer(&self) -> Result<Answerer<'_>, Error> {
+        let reference = self.reference.as_ref();
+        let reference = reference.map(|it| self.reference_runner(it, self.patient_time(it)));
+        let witnesses = self.qualified_witnesses().iter().map(|witness| {
+            let tester = self.trusted_tester(witness, self.patient_time(witness))?;
+            Ok((witness.name.as_str(), tester))
         });
         Ok(Answerer {
-            inspector: self.validators.inspector(Reuse::Allowed),
-            oracle: self
-                .workshop
-                .oracle(&self.reference, None, Reuse::Allowed)?,
+            vetter: self,
+            inspector: self.validators.inspector(self.options.reuse),
+            reference: reference.transpose()?,
             witnesses: witnesses.collect::<Result<_, Error>>()?,
         })
     }
 }
 
+impl ReferenceRunner<'_> {
+    /// The inner error is such as "brute.py exited with code 1".
+    pub fn answer(
+        &mut self,
+        input: &[u8],
+        settings: &TestSettings,
+    ) -> Result<Result<Vec<u8>, String>, Error> {
+        let case = TestCase {
+            settings,
+            ..TestCase::of_bytes("", input, &[])
+        };
+        let limits = self.tester.limits().for_run();
+        Ok(match self.tester.output_for(&case)? {
+            Ok(output) => Ok(contents(&output)?),
+            Err(cause) => Err(format!("{} {}", self.name, mishap(&cause, limits))),
+        })
+    }
+}
+
 impl Answerer<'_> {
-    /// The answer to a valid input, on which the whole panel agrees.
+    /// The answer to a valid input, on which all accepted solutions agree. It is empty for an
+    /// interactive problem, whose interactor needs only the input.
     pub fn answer(
         &mut self,
         name: &str,
@@ -226,24 +138,25 @@ impl Answerer<'_> {
                 objection: Box::new(objection),
             });
         }
-        let answer: Vec<u8> = self.oracle.answer(input, settings)?.map_err(|cause| {
-            let mishap: String = self.oracle.mishap(&cause);
-            Error::new(
-                Fault::Judge,
-                format_args!("the reference {mishap} on {subject}"),
-            )
-        })?;
+        let answer = match &mut self.reference {
+            Some(reference) => reference.answer(input, settings)?.map_err(|mishap| {
+                Error::new(Fault::Judge, format!("the reference {mishap} on {subject}"))
+            })?,
+            None => Vec::new(),
+        };
         let case = TestCase {
             settings,
             ..TestCase::of_bytes(subject, input, &answer)
         };
+        let own = self.vetter.tools.authoring.reference.as_ref();
+        let reference = (self.vetter.reference_name()).or(own.map(|it| it.name.as_str()));
         for (name, tester) in &mut self.witnesses {
-            let result: TestResult = tester.judge(&case)?;
+            let result = tester.judge(&case)?;
             if result.verdict.is_failure() {
                 return Err(Refusal::Disputed {
                     subject: subject.to_owned(),
                     solution: (*name).to_owned(),
-                    reference: self.oracle.name.to_owned(),
+                    reference: reference.unwrap_or(name).to_owned(),
                     result: Box::new(result),
                     limits: Box::new(tester.limits()),
                 });

@@ -1,13 +1,17 @@
-//! From a failing input to a small one that is not lost, for `stress` and `test --shrink`.
+//! From a solution to a small failing input that is not lost, for `stress` and `test --shrink`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Counterexample, Match, Origin, Shrunk, Slot, Workshop, read_input};
-use crate::judge::{Error, Fault, Judgement, NotRun};
+use super::stress::judge_error;
+use super::{
+    Counterexample, Failure, Origin, ProblemTools, ShrinkOptions, Shrunk, Slot, TestVetter,
+    Unusable, VetOptions, read_input,
+};
+use crate::judge::{Error, Fault, Judgement, NotRun, limits_of};
 use crate::problem::{Limits, Verdict};
-use crate::program::{Source, SourcePath};
+use crate::program::{Program, Source};
 
 const CACHE_KIND: &str = "counterexamples";
 const INPUT_FILE: &str = "failing.in";
@@ -20,12 +24,19 @@ pub(crate) struct Candidate<'a> {
     pub against: Option<&'a Path>,
 }
 
+/// A candidate, and all that is needed to try it on any input, built.
+pub(crate) struct BuiltCandidate<'a> {
+    pub vetter: TestVetter<'a>,
+    pub program: Program,
+}
+
 /// A counterexample that has been shrunk and stored.
 pub(crate) struct Reduced {
-    pub shrunk: Shrunk,
-    pub origin: Origin,
+    pub shrunk: Shrunk<Failure>,
     pub limits: Limits,
     pub uses_i64d: bool,
+    /// Whether a written description or a validator says that it is valid.
+    pub is_vouched: bool,
     /// The name of the test that it became.
     pub saved: Option<String>,
     /// The file that holds its input: that test's, or else one in the cache.
@@ -39,57 +50,103 @@ pub(crate) enum Reproduction<'a> {
     NoFailure,
     /// The test cannot be shrunk, for this reason.
     Declined(String),
-    Found(Box<Match<'a>>, Origin, Box<Counterexample>),
+    Found(Box<(BuiltCandidate<'a>, Counterexample)>),
 }
 
-impl<'a> Workshop<'a> {
-    /// Builds all that tries a candidate on inputs like those of the test `name`. The inner error
-    /// says why the candidate cannot run.
-    pub fn prepare(
+impl<'a> ProblemTools<'a> {
+    /// Builds all that tries a candidate. The inner error says why the candidate cannot run.
+    pub fn build_candidate(
         &'a self,
-        candidate: &Candidate<'_>,
-        name: &str,
-    ) -> Result<Result<Match<'a>, NotRun>, Error> {
-        let against = candidate.against.map(|path| {
-            let source = self.problem.as_submission(&SourcePath::new(path));
-            (path.display().to_string(), source)
+        candidate: &'a Candidate<'a>,
+        options: VetOptions<'a>,
+    ) -> Result<Result<BuiltCandidate<'a>, NotRun>, Error> {
+        let options = VetOptions {
+            against: candidate.against,
+            exclude: match &candidate.source {
+                Source::Path(own) => Some(&own.path),
+                _ => None,
+            },
+            defers_validation: true,
+            ..options
+        };
+        let (program, vetter) = std::thread::scope(|scope| {
+            let vetter = scope.spawn(|| self.vetter(options));
+            let Candidate { source, debug, .. } = candidate;
+            let program = (self.task).build_submission(&self.judge.builder, source, *debug);
+            (program, vetter.join().expect("a build panicked"))
         });
-        let settings = self.settings_for(name);
-        self.arrange(&candidate.source, candidate.debug, against, settings)
+        Ok(match program {
+            Ok(program) => Ok(BuiltCandidate {
+                vetter: vetter?,
+                program,
+            }),
+            Err(unbuilt) => Err(unbuilt.reason.or_error()?),
+        })
     }
 
     /// Tries the candidate again on the first test that `judgement` rejects it on.
     pub fn reproduce(
         &'a self,
-        candidate: &Candidate<'_>,
+        candidate: &'a Candidate<'a>,
         judgement: &Judgement,
     ) -> Result<Reproduction<'a>, Error> {
         let problem = self.problem;
-        let mut results = problem.tests.iter().zip(&judgement.tests);
-        let Some((test, _)) = results.find(|(_, it)| Verdict::REJECTIONS.contains(&it.verdict))
-        else {
+        let failed = (judgement.tests.iter()).find(|it| Verdict::REJECTIONS.contains(&it.verdict));
+        let named = |name: &String| problem.tests.iter().find(|test| test.name == *name);
+        let Some(test) = failed.and_then(|result| named(&result.name)) else {
             return Ok(Reproduction::NoFailure);
         };
         let name = &test.name;
-        let decline = |reason| {
-            Ok(Reproduction::Declined(format!(
-                "{name} is not shrunk, since {reason}"
-            )))
+        let decline = |reason: &str| {
+            let message = format!("{name} is not shrunk, since {reason}");
+            Ok(Reproduction::Declined(message))
         };
+        let is_interactive = problem.rules.interactor.is_some();
         let is_filled = |answer: &PathBuf| answer.metadata().is_ok_and(|status| status.len() > 0);
-        if problem.rules.interactor.is_some() && test.answer.iter().any(is_filled) {
+        if is_interactive && test.answer.iter().any(is_filled) {
             return decline("its answer file is for the interactor, and a smaller input has none");
         }
-        let pairing = (self.prepare(candidate, name)?)
+        let options = VetOptions {
+            test_name: Some(name),
+            ..VetOptions::default()
+        };
+        let built = (self.build_candidate(candidate, options)?)
             .map_err(|not_run| Error::new(Fault::Judge, not_run.message()))?;
-        let Some(found) = pairing.try_input(read_input(problem, &test.input)?)? else {
-            let opponent = pairing.opponent_name().unwrap_or("the interactor");
+        let (vetter, input) = (&built.vetter, read_input(problem, &test.input)?);
+        let answered = vetter
+            .session()?
+            .answer(input, Origin::Test(name.clone()))?;
+        let unshrinkable = |reason| {
+            let message = format!("{reason} on this test, so it cannot be shrunk");
+            Err(Error::new(Fault::Judge, message))
+        };
+        let test = match answered {
+            Ok(test) => test,
+            Err(Unusable::Invalid(objection)) => {
+                return decline(&format!("the input itself is not valid: {objection}"));
+            }
+            Err(unusable) => return unshrinkable(unusable.to_string()),
+        };
+        let failure = vetter.judge(&mut vetter.tester(&built.program)?, &test)?;
+        let Some(failure) = failure else {
+            let Some(reference) = vetter
+                .reference_name()
+                .or(is_interactive.then_some("the interactor"))
+            else {
+                let id = &problem.id;
+                let message = format!(
+                    "{id} has no reference to say what is right; name a slow but sure solution with --against"
+                );
+                return Err(Error::new(Fault::Input, message));
+            };
             return decline(&format!(
-                "the solution passes it when {opponent} gives the answer: the stored answer is stale, or the failure comes and goes"
+                "the solution passes it when {reference} gives the answer: the stored answer is stale, or the failure comes and goes"
             ));
         };
-        let origin = Origin::Test(name.clone());
-        Ok(Reproduction::Found(pairing.into(), origin, found.into()))
+        match judge_error(&failure, &test)? {
+            Some(reason) => unshrinkable(reason),
+            None => Ok(Reproduction::Found(Box::new((built, (test, failure))))),
+        }
     }
 
     /// Each input has a folder of its own in the cache, so a later search replaces none.
@@ -100,29 +157,65 @@ impl<'a> Workshop<'a> {
     }
 }
 
-impl Match<'_> {
-    /// Shrinks for up to `budget`, and stores the result as a test if there is a slot for it.
+impl BuiltCandidate<'_> {
+    /// Whether anything but the candidate itself says which output is right.
+    pub fn has_answers(&self) -> bool {
+        self.vetter.has_reference() || self.vetter.tools.problem.rules.interactor.is_some()
+    }
+
+    /// Shrinks for up to `time`, and stores the result as a test if there is a slot for it.
+    /// `examples` are further valid inputs.
     pub fn reduce(
         &self,
-        (origin, found): (Origin, Counterexample),
-        budget: Duration,
+        found: Counterexample,
+        (time, examples): (Duration, &[Vec<u8>]),
         slot: Option<Slot>,
         on_run: &dyn Fn(),
     ) -> Reduced {
-        let shrunk = self.shrink(found, budget, on_run);
+        let tools = self.vetter.tools;
+        let options = ShrinkOptions {
+            examples,
+            ..ShrinkOptions::within(time)
+        };
+        let shrunk = (self.vetter).shrink_failure(&self.program, found, options, on_run);
         let save_error = slot.as_ref().and_then(|it| self.save(it, &shrunk).err());
         let slot = slot.filter(|_| save_error.is_none());
         Reduced {
             file: match &slot {
-                Some(slot) => Some(self.workshop.problem.shown(&slot.input)),
-                None => self.workshop.keep(&shrunk.best.input),
+                Some(slot) => Some(tools.problem.shown(&slot.input)),
+                None => tools.keep(&shrunk.test.input),
             },
             saved: slot.map(|slot| slot.name),
-            limits: self.limits,
-            uses_i64d: self.uses_i64d(),
+            limits: limits_of(&tools.problem.rules, &self.program),
+            uses_i64d: self.program.uses_i64d(),
+            is_vouched: self.vetter.is_vouched(),
             shrunk,
-            origin,
             save_error,
         }
+    }
+
+    /// Stores a counterexample, with the answer that it was judged by.
+    fn save(&self, slot: &Slot, Shrunk { test, .. }: &Shrunk<Failure>) -> Result<(), Error> {
+        let (vetter, name) = (&self.vetter, &slot.name);
+        let refuse = |reason| {
+            Err(Error::new(
+                Fault::Input,
+                format!("it is not saved, since {reason}"),
+            ))
+        };
+        if !self.has_answers() {
+            return refuse("nothing gives its answer; name a right solution with --against".into());
+        }
+        // Its new group may have tighter bounds than the test that it came from. After Ctrl-C no
+        // validator can run, so none is asked without need.
+        let settings = vetter.tools.settings_for(name);
+        let has_bounds = !vetter.tools.authoring.group_bounds.is_empty();
+        let mut inspector = vetter.validators.inspector(vetter.options.reuse);
+        if (has_bounds || settings != vetter.settings)
+            && let Err(objection) = inspector.check_test(name, &test.input, settings)?
+        {
+            return refuse(format!("it is not valid as {name}: {objection}"));
+        }
+        vetter.tools.store(slot, &test.input, &test.answer)
     }
 }

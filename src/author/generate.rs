@@ -67,7 +67,7 @@ impl Workshop<'_> {
 
         let stage = (mode == Mode::Write).then(|| self.stage()).transpose()?;
         let stage = stage.as_ref().map(TempDir::path);
-        let panel = self.panel(mode == Mode::Write)?;
+        let vetter = self.strict_vetter(mode == Mode::Write)?;
         let generators = self.generators(recipes.iter().copied().filter_map(Recipe::generator))?;
         let sources = self.source_digests();
         // A check is there to show that the generators still print the same.
@@ -76,7 +76,7 @@ impl Workshop<'_> {
         } else {
             Reuse::Never
         };
-        let equip = || Ok((generators.maker(reuse), panel.answerer()?));
+        let equip = || Ok((generators.maker(reuse), vetter.answerer()?));
         let mut updates =
             parallel::map(&recipes, self.jobs, equip, |(maker, answerer), recipe| {
                 let input = self.input_of(recipe, maker)?;
@@ -84,7 +84,7 @@ impl Workshop<'_> {
                 (self.update(recipe, call, &input, answerer, &lock, stage)).inspect(|_| on_test())
             })?;
         let obsolete = Vec::from_iter(self.obsolete(&lock).filter(|name| chosen.has(name)));
-        let equip = || panel.answerer();
+        let equip = || vetter.answerer();
         updates.extend(parallel::map(
             &obsolete,
             self.jobs,
@@ -92,7 +92,7 @@ impl Workshop<'_> {
             |answerer, name| Ok::<_, Error>(self.removal(name, answerer, &lock)),
         )?);
 
-        let mut warnings = panel.warnings.clone();
+        let mut warnings = vetter.warnings();
         warnings.extend(unrepeatable(&updates, &lock));
         if mode == Mode::Write {
             let mut after = lock.clone();

@@ -1,141 +1,288 @@
-//! Decides where each round of a stress test gets its input.
+//! Decides where each round of a search gets its input, and makes it.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::corpus::{CorpusView, Parent, scramble, small_tests};
+use super::maker::{Generators, Maker};
+use super::{Description, Origin, TestVetter};
 use crate::judge::{Error, Fault};
-use crate::package::Prepared;
 use crate::problem::{Generator, Method, Problem};
 use crate::program::SourcePath;
-use crate::shape::{Overrides, Settings, Shape, Size};
+use crate::shape::{Edit, Overrides, Settings, Shape, Size, edit};
 
 /// Sizes grow to this, then start again from tiny: most bugs show on many small inputs.
 const LARGEST_USUAL: u64 = 2000;
-/// After this many rounds from the format, one in `LARGE_EVERY` is large.
-const SMALL_ROUNDS: u64 = 200;
+/// An inferred description is a guess at what matters, so its draws stay smaller.
+const LARGEST_USUAL_INFERRED: u64 = 300;
+/// After this many turns of a source, one in `LARGE_EVERY` is large.
+const SMALL_TURNS: u64 = 200;
 const LARGE_EVERY: u64 = 50;
-/// The first large rounds have these sizes, on the scale of `Size::Round`.
+/// The first large draws have these sizes, on the scale of `Size::Round`.
 const LARGE_SIZES: [u64; 3] = [2500, 10_000, 40_000];
+/// About how many values the usual edits may have, and the large ones in turn.
+const USUAL_EDITS: [usize; 8] = [24, 24, 24, 24, 60, 60, 60, 300];
+const LARGE_EDITS: [usize; 8] = [100, 1000, 300, 3000, 1000, 20_000, 3000, 200_000];
+/// An edit that a description refuses is made again, until so many have been made or so much text.
+const EDIT_TRIES: usize = 40;
+const EDIT_BYTES: usize = 200_000;
+/// Without a written description, the search starts with this many of the smallest tests.
+const REPLAYED_TESTS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Draws,
+    Edits,
+    Generators,
+}
 
 /// The sources of inputs, which take turns.
-pub(crate) struct Supply<'a> {
-    shape: Option<&'a Shape>,
-    overrides: Overrides,
-    /// What large rounds go through after `LARGE_SIZES`.
-    extremes: Vec<Overrides>,
+pub(crate) struct InputSource<'a> {
+    pub(super) vetter: &'a TestVetter<'a>,
+    /// What inputs are drawn from.
+    pub description: Option<&'a Description>,
     pub generators: Vec<Generator>,
+    pub(super) programs: Generators<'a>,
+    overrides: Overrides,
+    /// What large draws go through after `LARGE_SIZES`.
+    extremes: Vec<Overrides>,
+    /// The stored tests that edits start from, the smallest first.
+    stored: Vec<Arc<Parent>>,
+    replayed: usize,
+    turns: Vec<Source>,
 }
 
-/// Where one input came from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
-    Format,
-    /// The call, with its seed.
-    Generator(String),
-    Test(String),
+/// An input as it was made, before any validator has seen it.
+pub(crate) struct Made {
+    pub input: Vec<u8>,
+    pub origin: Origin,
+    /// Of a draw, on the scale of `Size::Round`.
+    pub(super) size: Option<u64>,
+    /// Its index, if a generator made it.
+    pub(super) generator: Option<usize>,
 }
 
-pub(super) enum Order<'a> {
-    Draw {
-        shape: &'a Shape,
-        settings: Settings,
-        size: u64,
-    },
-    /// With its index among the generators.
-    Call(usize, &'a Generator),
+/// What a search has learnt that later inputs depend on.
+pub(super) struct Feedback<'a> {
+    pub corpus: &'a CorpusView<'a>,
+    /// No draw is larger.
+    pub ceiling: u64,
+    pub is_dropped: &'a dyn Fn(usize) -> bool,
 }
 
-impl<'a> Supply<'a> {
-    /// Only the generators in `calls`, if there are any. Otherwise only the format if `overrides`
-    /// narrows it, or else the problem's format and its generators.
+impl<'a> InputSource<'a> {
+    /// Only the generators in `calls`, if there are any. Otherwise only the description if
+    /// `overrides` narrows it, or else all that the problem has.
     pub fn new(
-        Prepared {
-            problem, authoring, ..
-        }: &'a Prepared,
+        vetter: &'a TestVetter<'a>,
         calls: &[String],
         overrides: Option<&str>,
     ) -> Result<Self, Error> {
-        let (id, shape) = (&problem.id, problem.shape());
-        let mut supply = Self {
-            shape: shape.filter(|_| calls.is_empty()),
-            overrides: Overrides::default(),
-            extremes: Vec::new(),
-            generators: (calls.iter().map(|line| generator(line, problem)))
-                .collect::<Result<_, _>>()?,
+        let (problem, authoring) = (vetter.tools.problem, vetter.tools.authoring);
+        let takes_all = calls.is_empty() && overrides.is_none();
+        let generators = if takes_all {
+            authoring.generators.clone()
+        } else {
+            (calls.iter().map(|line| generator(line, problem))).collect::<Result<_, _>>()?
         };
-        if let Some(text) = overrides {
-            let shape = shape.ok_or_else(|| {
-                refusal(format!(
-                    "--overrides needs a `format` under [input] in problem.toml, and {id} has none"
-                ))
-            })?;
-            supply.overrides = (shape.overrides(text))
-                .map_err(|error| refusal(format!("--overrides: {}", error.message)))?;
-        } else if calls.is_empty() {
-            supply.generators = authoring.generators.clone();
-            supply.extremes = shape.map(Shape::extremes).unwrap_or_default();
-            for recipe in &authoring.recipes {
-                if let Method::Described(overrides) = &recipe.method {
-                    supply.extremes.push(overrides.clone());
-                }
-            }
-        }
-        if shape.is_none() && supply.generators.is_empty() {
+        // A generator keeps promises that nothing else here could vouch for.
+        let may_guess = calls.is_empty() && (generators.is_empty() || vetter.is_vouched());
+        let described = may_guess.then(|| vetter.description());
+        let description = described.and_then(Result::ok);
+        let shape = description.map(|it| &it.format.input);
+        let may_edit = takes_all
+            && (shape.is_some() || vetter.has_validators())
+            && !problem.rules.has_binary_tests;
+        let stored = may_edit.then(|| small_tests(problem)).into_iter().flatten();
+        let stored = Vec::from_iter(stored.map(|(test, input)| {
+            let origin = Origin::Test(test.name.clone());
+            Arc::new(Parent { input, origin })
+        }));
+
+        let is_written = description.is_some_and(|it| !it.is_inferred());
+        let turns = turns(is_written, |source| match source {
+            Source::Draws => shape.is_some(),
+            Source::Edits => !stored.is_empty(),
+            Source::Generators => !generators.is_empty(),
+        });
+        if turns.is_empty() {
+            let (id, reason) = (&problem.id, described.and_then(Result::err));
             return Err(refusal(format!(
-                "{id} has nothing to make inputs from; name a program with --generator, or write a `format` under [input] in problem.toml"
+                "{id} has nothing to make inputs from, since {}; name a program with --generator, or write a `format` under [input] in problem.toml",
+                reason.unwrap_or("it has no description")
             )));
         }
-        Ok(supply)
+        let narrowed = shape.zip(overrides).map(|(shape, text)| {
+            let refuse = |message| refusal(format!("--overrides: {message}"));
+            shape.overrides(text).map_err(|error| refuse(error.message))
+        });
+        let mut extremes = Vec::from_iter(shape.into_iter().flat_map(Shape::extremes));
+        extremes.extend(authoring.recipes.iter().filter_map(|it| match &it.method {
+            Method::Described(overrides) => Some(overrides.clone()),
+            Method::Program(_) => None,
+        }));
+        extremes.retain(|_| takes_all);
+        Ok(Self {
+            overrides: narrowed.transpose()?.unwrap_or_default(),
+            programs: vetter.tools.generators(&generators)?,
+            replayed: if is_written {
+                0
+            } else {
+                stored.len().min(REPLAYED_TESTS)
+            },
+            vetter,
+            description,
+            generators,
+            extremes,
+            stored,
+            turns,
+        })
     }
 
-    pub fn uses_format(&self) -> bool {
-        self.shape.is_some()
+    pub fn edits_tests(&self) -> bool {
+        self.turns.contains(&Source::Edits)
     }
 
-    /// Beside generators, the format has every other round. No draw is larger than `ceiling`.
-    pub(super) fn order(&self, round: u64, seed: u64, ceiling: u64) -> Order<'_> {
-        let call = |turn: u64| {
-            let index = (turn % self.generators.len() as u64) as usize;
-            Order::Call(index, &self.generators[index])
+    /// Whether no person wrote any of its sources.
+    pub fn is_guessing(&self) -> bool {
+        self.generators.is_empty() && self.description.is_none_or(Description::is_inferred)
+    }
+
+    /// The inner error says why this round has no input.
+    pub(super) fn make(
+        &self,
+        maker: &mut Maker<'_>,
+        (round, seed): (u64, u64),
+        feedback: &Feedback<'_>,
+    ) -> Result<Result<Made, String>, Error> {
+        let Some(round) = round.checked_sub(self.replayed as u64) else {
+            let test = &self.stored[round as usize];
+            return Ok(Ok(Made::of(test.input.clone(), test.origin.clone())));
         };
-        let Some(shape) = self.shape else {
-            return call(round);
-        };
-        if !self.generators.is_empty() && round % 2 == 1 {
-            return call(round / 2);
+        let (cycles, place) = (
+            round / self.turns.len() as u64,
+            round as usize % self.turns.len(),
+        );
+        let source = self.turns[place];
+        let count = |turns: &[Source]| turns.iter().filter(|&&it| it == source).count() as u64;
+        let turn = cycles * count(&self.turns) + count(&self.turns[..place]);
+        if source == Source::Generators {
+            let index = turn as usize % self.generators.len();
+            if (feedback.is_dropped)(index) {
+                return Ok(Err("its generator was dropped".into()));
+            }
+            let generator = &self.generators[index];
+            let origin = Origin::Generator(generator.call(seed));
+            return Ok(Ok(Made {
+                generator: Some(index),
+                ..Made::of(maker.make(generator, seed)?, origin)
+            }));
         }
-        let turn = if self.generators.is_empty() {
-            round
+        let edited = (source == Source::Edits).then(|| self.edit_in_turn(turn, seed, feedback));
+        Ok(match edited.flatten() {
+            Some(made) => Ok(made),
+            None => self.draw(turn, seed, feedback.ceiling),
+        })
+    }
+
+    /// Small for early turns, and now and then large.
+    pub fn draw(&self, turn: u64, seed: u64, ceiling: u64) -> Result<Made, String> {
+        let description = self.description.ok_or("no edit changed the input")?;
+        let (origin, largest) = if description.is_inferred() {
+            (Origin::Inferred, LARGEST_USUAL_INFERRED)
         } else {
-            round / 2
+            (Origin::Format, LARGEST_USUAL)
         };
-        let (size, overrides): (u64, &Overrides) = match self.large(turn) {
-            Some(large) if large.0 <= ceiling => large,
-            _ => (turn % (ceiling.min(LARGEST_USUAL) + 1), &self.overrides),
-        };
-        let settings = Settings {
+        let large = large_step(turn).map(|step| {
+            let step = step % (LARGE_SIZES.len() + self.extremes.len());
+            match step.checked_sub(LARGE_SIZES.len()) {
+                None => (LARGE_SIZES[step], &self.overrides),
+                Some(extreme) => (LARGE_SIZES[LARGE_SIZES.len() - 1], &self.extremes[extreme]),
+            }
+        });
+        let usual = (turn % (ceiling.min(largest) + 1), &self.overrides);
+        let (size, overrides) = large.filter(|it| it.0 <= ceiling).unwrap_or(usual);
+        let input = description.format.input.generate(&Settings {
             seed,
             size: Size::Round(size),
             overrides: overrides.clone(),
-        };
-        Order::Draw {
-            shape,
-            settings,
-            size,
-        }
+        });
+        Ok(Made {
+            size: Some(size),
+            ..Made::of(input.map_err(|error| error.to_string())?, origin)
+        })
     }
 
-    fn large(&self, turn: u64) -> Option<(u64, &Overrides)> {
-        let later: u64 = turn.checked_sub(SMALL_ROUNDS)?;
-        let step = (later / LARGE_EVERY) as usize % (LARGE_SIZES.len() + self.extremes.len());
-        let largest: u64 = LARGE_SIZES[LARGE_SIZES.len() - 1];
-        later
-            .is_multiple_of(LARGE_EVERY)
-            .then(|| match LARGE_SIZES.get(step) {
-                Some(&size) => (size, &self.overrides),
-                None => (largest, &self.extremes[step - LARGE_SIZES.len()]),
-            })
+    fn edit_in_turn(&self, turn: u64, seed: u64, feedback: &Feedback<'_>) -> Option<Made> {
+        let large = large_step(turn).map(|step| LARGE_EDITS[step % LARGE_EDITS.len()]);
+        let pick = |salt: u8| {
+            let [kind, one, other] = [0, 1, 2].map(|it| scramble((seed, salt, it)) as usize);
+            let kept = (kind % 4 > 0).then(|| feedback.corpus.parent([one, other]));
+            // The smaller of two is taken, since small tests are quick and their faults plain.
+            let stored = (one % self.stored.len()).min(other % self.stored.len());
+            kept.flatten()
+                .unwrap_or_else(|| self.stored[stored].clone())
+        };
+        let (mut parent, mut donor) = (pick(0), pick(1));
+        if (donor.input.len() < parent.input.len()) != large.is_some() && !turn.is_multiple_of(3) {
+            std::mem::swap(&mut parent, &mut donor);
+        }
+        let input = self.edit(Edit {
+            input: &parent.input,
+            donor: &donor.input,
+            seed,
+            most_values: large.unwrap_or(USUAL_EDITS[turn as usize % USUAL_EDITS.len()]),
+            grows: large.is_some(),
+        })?;
+        Some(Made::of(input, parent.origin.edited()))
     }
+
+    /// An edit that changes the input and fits the description. Where there are validators, an
+    /// inferred description has no say, since it may be too narrow.
+    pub fn edit(&self, wish: Edit<'_>) -> Option<Vec<u8>> {
+        let has_say = |it: &&Description| !(it.is_inferred() && self.vetter.has_validators());
+        let shape = self.description.filter(has_say).map(|it| &it.format.input);
+        let mut bytes = 0;
+        let edits = (0..EDIT_TRIES).map_while(|attempt| {
+            let seed = scramble((wish.seed, attempt));
+            let input = (bytes < EDIT_BYTES).then(|| edit(Edit { seed, ..wish }))?;
+            bytes += input.len() + wish.input.len();
+            Some(input)
+        });
+        let mut changed = edits.filter(|input| input != wish.input);
+        changed.find(|input| shape.is_none_or(|shape| shape.validate(input).is_ok()))
+    }
+}
+
+impl Made {
+    fn of(input: Vec<u8>, origin: Origin) -> Self {
+        Self {
+            input,
+            origin,
+            size: None,
+            generator: None,
+        }
+    }
+}
+
+/// A written description is trusted to reach what matters. Without one, edits do more of the work.
+fn turns(is_written: bool, has: impl Fn(Source) -> bool) -> Vec<Source> {
+    use Source::{Draws, Edits, Generators};
+    let mut turns = if is_written {
+        vec![
+            Draws, Generators, Draws, Generators, Draws, Generators, Edits,
+        ]
+    } else {
+        vec![Draws, Generators, Edits, Generators, Edits]
+    };
+    turns.retain(|&source| has(source));
+    turns
+}
+
+/// How many large turns came before this one, if it is large.
+fn large_step(turn: u64) -> Option<usize> {
+    let later = turn.checked_sub(SMALL_TURNS)?;
+    (later.is_multiple_of(LARGE_EVERY)).then_some((later / LARGE_EVERY) as usize)
 }
 
 fn refusal(message: String) -> Error {
@@ -169,14 +316,4 @@ fn generator(line: &str, problem: &Problem) -> Result<Generator, Error> {
         SourcePath::new(path)
     };
     Ok(Generator { name, source, args }.seeded())
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Format => formatter.write_str("the input format"),
-            Self::Generator(call) => write!(formatter, "`{call}`"),
-            Self::Test(name) => formatter.write_str(name),
-        }
-    }
 }

@@ -1,44 +1,58 @@
-//! Notices a generator whose input does not follow from its seed.
+//! Runs generators beside a search: to see that they follow their seeds, and what they make.
 
 use super::maker::Maker;
-use super::{Origin, Search, Stress, Workshop};
+use super::{InputSource, NewTest, Origin};
 use crate::judge::Error;
 use crate::problem::Generator;
 use crate::run::Reuse;
 
 /// A generator that chooses between just two inputs repeats one this often once in 32,768 times.
 const SEEDS_TRIED: u64 = 16;
+/// A description is inferred from this many of each generator's inputs.
+const EXAMPLES: u64 = 40;
+const EXAMPLE_BYTES: usize = 1 << 20;
 
-impl Workshop<'_> {
-    /// A warning for each generator that the outcome of a search rests on, and that ignores its seed.
-    pub fn check_seeding(&self, stress: &Stress<'_>, search: &Search) -> Vec<String> {
-        let calls = &stress.supply.generators;
+impl InputSource<'_> {
+    /// A warning for each generator that the outcome of a search rests on, and that ignores its
+    /// seed. `seed` is that of the last round.
+    pub fn check_seeding(&self, seed: u64, found: Option<&NewTest>) -> Vec<String> {
         let check = || {
-            let generators = self.generators(calls)?;
-            let mut maker = generators.maker(Reuse::Never);
-            let seed = stress.seed.wrapping_add(search.rounds.saturating_sub(1));
+            let mut maker = self.programs.maker(Reuse::Never);
             let mut warnings = Vec::new();
-            for generator in calls {
-                let input = match &search.found {
+            for generator in &self.generators {
+                let input = match found {
                     None => maker.make(generator, seed)?,
-                    Some((Origin::Generator(call), found)) if *call == generator.call(seed) => {
-                        found.input.clone()
+                    Some(test) if test.origin == Origin::Generator(generator.call(seed)) => {
+                        test.input.clone()
                     }
                     Some(_) => continue,
                 };
-                warnings.extend(
-                    symptom(&mut maker, generator, seed, &input)?.map(|symptom| {
-                        let name = &generator.name;
-                        let advice =
-                            "seed its random numbers from its last argument, or from {seed}";
-                        format!("the generator {name} ignores its seed: {symptom}; {advice}")
-                    }),
-                );
+                let symptom = symptom(&mut maker, generator, seed, &input)?;
+                warnings.extend(symptom.map(|symptom| {
+                    let name = &generator.name;
+                    let advice = "seed its random numbers from its last argument, or from {seed}";
+                    format!("the generator {name} ignores its seed: {symptom}; {advice}")
+                }));
             }
             Ok::<_, Error>(warnings)
         };
         // A generator that fails on a seed outside the search takes nothing from its result.
         check().unwrap_or_default()
+    }
+
+    /// Some inputs of each generator, where a description would have to be inferred from them.
+    pub fn examples(&self, seed: u64) -> Vec<Vec<u8>> {
+        let mut maker = self.programs.maker(Reuse::Never);
+        let mut examples = Vec::new();
+        let is_written = self.vetter.tools.problem.shape().is_some();
+        for generator in self.generators.iter().filter(|_| !is_written) {
+            let mut bytes = 0;
+            examples.extend((0..EXAMPLES).map_while(|step| {
+                let seed = (bytes < EXAMPLE_BYTES).then_some(seed.wrapping_add(step))?;
+                (maker.make(generator, seed).ok()).inspect(|input| bytes += input.len())
+            }));
+        }
+        examples
     }
 }
 

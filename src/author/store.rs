@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::workshop::{cannot, read_input};
-use super::{Counterexample, Ending, Match, Refusal, Shrunk, Workshop};
+use super::{Refusal, Workshop};
 use crate::files::{ending, write_new};
 use crate::judge::{Error, Fault};
 use crate::package::{Options, Purpose};
@@ -145,8 +145,8 @@ impl Workshop<'_> {
                 objection: Box::new(objection),
             });
         }
-        let panel = self.panel(true)?;
-        let answer: Vec<u8> = panel
+        let vetter = self.strict_vetter(true)?;
+        let answer = vetter
             .answerer()?
             .answer(&slot.name, subject, input, settings)?;
         self.store(&slot, input, &answer)?;
@@ -157,7 +157,7 @@ impl Workshop<'_> {
         };
         let twin = self.problem.tests.iter().find(is_twin);
         let twin = twin.map(|test| format!("{} has the same input", test.name));
-        Ok((slot, panel.warnings.iter().cloned().chain(twin).collect()))
+        Ok((slot, vetter.warnings().into_iter().chain(twin).collect()))
     }
 
     /// Waits for other graders that change the tests, and keeps them out while the result lives.
@@ -169,7 +169,7 @@ impl Workshop<'_> {
     }
 
     /// Writes a test into a free slot, and takes it back unless the problem then has it.
-    fn store(&self, slot: &Slot, input: &[u8], answer: &[u8]) -> Result<(), Error> {
+    pub(super) fn store(&self, slot: &Slot, input: &[u8], answer: &[u8]) -> Result<(), Error> {
         let _turn = self.take_turn();
         // The answer goes first: cut short here, the problem can still be judged.
         let files = (slot.answer.iter().map(|path| (path, answer)))
@@ -213,30 +213,5 @@ impl Workshop<'_> {
             folder.unwrap_or("secret"),
             slot.name.rsplit('/').next().unwrap_or_default()
         ))
-    }
-}
-
-impl Match<'_> {
-    /// Stores a counterexample, with the answer that it was judged by.
-    pub fn save(&self, slot: &Slot, shrunk: &Shrunk) -> Result<(), Error> {
-        let Counterexample {
-            input, expected, ..
-        } = &shrunk.best;
-        // Its new group may have tighter bounds than the test that it came from.
-        let settings = self.workshop.settings_for(&slot.name);
-        let has_bounds: bool = !self.workshop.authoring.group_bounds.is_empty();
-        if (has_bounds || settings != self.settings || matches!(shrunk.ending, Ending::Failed(_)))
-            && let Err(objection) = self
-                .workshop
-                .validators()?
-                .inspector(Reuse::Allowed)
-                .check_test(&slot.name, input, settings)?
-        {
-            return refuse(format!(
-                "it is not saved, since it is not valid as {}: {objection}",
-                slot.name
-            ));
-        }
-        self.workshop.store(slot, input, expected)
     }
 }

@@ -115,13 +115,14 @@ impl Workshop<'_> {
         if patience <= own_limit {
             return Ok(Some(pace((own_limit, true))));
         }
-        let helper = self.own_helper(tried.solution)?;
+        let source = self.problem.as_submission(&tried.solution.source);
+        let program = self.build(&tried.solution.name, &source)?;
         let limits = Limits {
             time: patience,
             wall: None,
             ..judgement.limits
         };
-        let tester = Tester::new(self.judge, &self.task, &helper.program, Reuse::Allowed)?;
+        let tester = Tester::new(self.judge, &self.task, &program, Reuse::Allowed)?;
         let mut tester = tester.timed_under(limits);
         // One slow run keeps a verdict, and later tests are usually the larger. A score needs
         // every slow run to stay so.

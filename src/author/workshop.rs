@@ -17,7 +17,10 @@ const LARGEST_INPUT: u64 = 1024 * MIB;
 
 static USUAL_SETTINGS: LazyLock<TestSettings> = LazyLock::new(TestSettings::default);
 
-pub(crate) struct Workshop<'a> {
+pub(crate) type Workshop<'a> = ProblemTools<'a>;
+
+/// A problem as it was opened, with the judge that builds and runs its programs.
+pub(crate) struct ProblemTools<'a> {
     pub judge: &'a Judge,
     pub problem: &'a Problem,
     pub authoring: &'a Authoring,
@@ -26,7 +29,7 @@ pub(crate) struct Workshop<'a> {
     pub jobs: usize,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> ProblemTools<'a> {
     pub fn new(judge: &'a Judge, prepared: &'a Prepared, jobs: usize) -> Self {
         let Prepared {
             problem,

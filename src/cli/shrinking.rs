@@ -9,7 +9,7 @@ use super::exit::Failure;
 use super::progress::Progress;
 use super::solution_args::SolutionArgs;
 use super::{again, console};
-use crate::author::{Candidate, Counterexample, Match, Origin, Reduced, Slot, Workshop};
+use crate::author::{BuiltCandidate, Candidate, Counterexample, ProblemTools, Reduced, Slot};
 use crate::files::Time;
 use crate::problem::test_name;
 
@@ -37,19 +37,19 @@ impl ShrinkArgs {
     }
 
     /// Commands ask first, so that no search is wasted on a name that is taken.
-    pub fn slot(&self, workshop: &Workshop<'_>) -> Result<Option<Slot>, Failure> {
-        let slot = self.save.as_ref().map(|it| workshop.free_slot(it, None));
+    pub fn slot(&self, tools: &ProblemTools<'_>) -> Result<Option<Slot>, Failure> {
+        let slot = self.save.as_ref().map(|it| tools.free_slot(it, None));
         Ok(slot.transpose()?)
     }
 
     pub fn candidate(
         &self,
-        workshop: &Workshop<'_>,
+        tools: &ProblemTools<'_>,
         solution: &SolutionArgs,
     ) -> Result<Candidate<'_>, Failure> {
-        (workshop.diagnostics.skipped_validators.iter()).for_each(|notice| console::warn(notice));
+        (tools.diagnostics.skipped_validators.iter()).for_each(|notice| console::warn(notice));
         Ok(Candidate {
-            source: solution.source(workshop.judge, workshop.problem)?,
+            source: solution.source(tools.judge, tools.problem)?,
             debug: solution.debug,
             against: self.against.as_deref(),
         })
@@ -57,15 +57,23 @@ impl ShrinkArgs {
 
     pub fn reduce(
         &self,
-        pairing: &Match<'_>,
-        found: (Origin, Counterexample),
+        built: &BuiltCandidate<'_>,
+        found: Counterexample,
+        examples: &[Vec<u8>],
         slot: Option<Slot>,
     ) -> Reduced {
         let budget = self
             .shrink_time
             .map_or(USUAL_SHRINK_TIME, |Time(time)| time);
         let progress = Progress::endless("shrinking", "runs");
-        pairing.reduce(found, budget, slot, &|| progress.advance(1))
+        let reduced = built.reduce(found, (budget, examples), slot, &|| progress.advance(1));
+        drop(progress);
+        built
+            .vetter
+            .warnings()
+            .iter()
+            .for_each(|it| console::warn(it));
+        reduced
     }
 
     /// The option that can change what is found, as it would be typed.

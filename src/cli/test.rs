@@ -17,7 +17,7 @@ use super::shrinking::ShrinkArgs;
 use super::solution_args::SolutionArgs;
 use super::watch::Watched;
 use super::{again, cache, console};
-use crate::author::{Reduced, Reproduction, Slot, Workshop};
+use crate::author::{ProblemTools, Reduced, Reproduction, Slot};
 use crate::files::ending;
 use crate::judge::{BuiltTask, Extent, Judge, Judgement, Submission, TestResult};
 use crate::package::{Options, Prepared, Purpose};
@@ -160,9 +160,8 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
     let prepared = open(args, judge)?;
     let problem = &prepared.problem;
     warn_of(&prepared);
-    let workshop = (args.shrink).then(|| Workshop::new(judge, &prepared, args.machine.jobs()));
-    let slot: Option<Slot> =
-        (workshop.as_ref()).map_or(Ok(None), |own| args.shrinking.slot(own))?;
+    let tools = (args.shrink).then(|| ProblemTools::new(judge, &prepared, args.machine.jobs()));
+    let slot: Option<Slot> = (tools.as_ref()).map_or(Ok(None), |own| args.shrinking.slot(own))?;
     let source: Source = args.solution.source(judge, problem)?;
     let judgement: Judgement = judge_aloud(args, judge, problem, source.clone())?;
     if !args.json {
@@ -188,9 +187,7 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
             again,
         ));
     }
-    let shrunk = workshop.map_or(Ok(None), |workshop| {
-        shrink(args, &workshop, &judgement, slot)
-    });
+    let shrunk = tools.map_or(Ok(None), |tools| shrink(args, &tools, &judgement, slot));
     let document = Document::new(vec![record(&judgement)]);
     if args.json {
         let found = shrunk.as_ref().ok().and_then(Option::as_ref);
@@ -220,19 +217,25 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
 
 fn shrink(
     args: &TestArgs,
-    workshop: &Workshop<'_>,
+    tools: &ProblemTools<'_>,
     judgement: &Judgement,
     slot: Option<Slot>,
 ) -> Result<Option<Reduced>, Failure> {
     let say = |text: &str| console::print(if args.json { "" } else { text });
-    let candidate = args.shrinking.candidate(workshop, &args.solution)?;
-    match workshop.reproduce(&candidate, judgement)? {
+    let candidate = args.shrinking.candidate(tools, &args.solution)?;
+    match tools.reproduce(&candidate, judgement)? {
         Reproduction::NoFailure => {}
         Reproduction::Declined(reason) => console::warn(&reason),
-        Reproduction::Found(pairing, origin, found) => {
-            say(&stress::found_in_test(found.result.verdict, &origin));
-            let reduced = args.shrinking.reduce(&pairing, (origin, *found), slot);
-            say(&stress::counterexample(&reduced, None, console::width()));
+        Reproduction::Found(found) => {
+            let (built, found) = *found;
+            say(&stress::found_in_test(&found));
+            let reduced = args.shrinking.reduce(&built, found, &[], slot);
+            say(&stress::counterexample(
+                &reduced,
+                None,
+                None,
+                console::width(),
+            ));
             return Ok(Some(reduced));
         }
     }

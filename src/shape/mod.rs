@@ -8,6 +8,7 @@
 
 mod connectivity;
 mod coverage;
+mod edit;
 mod expr;
 mod generate;
 mod infer;
@@ -24,6 +25,7 @@ mod totals;
 mod writer;
 
 pub(crate) use coverage::{Coverage, End, Unreached};
+pub(crate) use edit::{Edit, edit};
 pub(crate) use generate::{Overrides, Settings, Size};
 pub(crate) use infer::{Example, GaveUp, Inferred, Oracle, infer};
 pub(crate) use model::Shape;

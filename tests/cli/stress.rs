@@ -143,7 +143,7 @@ fn a_timeout_shrinks_too() {
 }
 
 #[test]
-fn without_a_format_it_shrinks_only_as_far_as_a_validator_vouches() {
+fn without_a_format_it_shrinks_within_what_the_generator_shows_or_a_validator_allows() {
     let space = Workspace::new();
     space
         .write("gen.c", GENERATOR)
@@ -156,15 +156,16 @@ fn without_a_format_it_shrinks_only_as_far_as_a_validator_vouches() {
         "brute.c",
         "--json",
     ];
-    let whole = found(&stress(&space, "sum += a[i] >= 150", &options));
-    assert_eq!(numbers(&whole["input"]).len(), 31);
-    assert_eq!(whole["shrinking"], "no_validator");
+    let guessed = found(&stress(&space, "sum += a[i] >= 50", &options));
+    assert!(numbers(&guessed["input"]).len() <= 7, "{guessed}");
+    assert_eq!(guessed["vouched"], false);
+    assert!(guessed["inferred_format"].is_string());
 
     space.write("problem.toml", "[input]\nvalidators = ['valid.c']");
-    let small = found(&stress(&space, "sum += a[i] >= 150", &options));
+    let small = found(&stress(&space, "sum += a[i] >= 50", &options));
     assert_eq!(
         (&small["input"], &small["actual"]),
-        (&json!("1\n1\n150\n"), &json!("151\n"))
+        (&json!("1\n1\n50\n"), &json!("51\n"))
     );
 }
 
@@ -233,7 +234,7 @@ fn a_fault_of_the_problem_is_never_a_counterexample() {
         expect(&stress(&space, "", options), code, &[said]);
     }
     expect(
-        &stress(&problem(""), "", &[]),
+        &stress(&Workspace::new(), "", &["-p", "."]),
         2,
         &["nothing to make inputs from"],
     );

@@ -16,6 +16,7 @@ mod seen;
 mod settings;
 
 pub(crate) use overrides::Overrides;
+pub(super) use random::Random;
 #[cfg(test)]
 pub(super) use settings::GenerateError;
 pub(crate) use settings::{Settings, Size};

@@ -1,3 +1,4 @@
+mod editing;
 mod fixtures;
 mod generating;
 mod inferring;

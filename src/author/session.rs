@@ -1,0 +1,121 @@
+//! Vets one input of a search after another, in sandboxes that it keeps.
+
+use std::time::{Duration, Instant};
+
+use super::answer::ReferenceRunner;
+use super::validate::Inspector;
+use super::vetter::UNVALIDATED_TIME;
+use super::{NewTest, Origin, TestVetter, Unusable};
+use crate::judge::{Error, Tester};
+use crate::problem::Verdict;
+
+/// Where validation is deferred, validators get one part in this many of the time, besides what
+/// they spend on the inputs that matter. Quick ones still see every input.
+const VALIDATORS_SHARE: u32 = 5;
+
+/// The inner error says why the input is of no use. The outer is a failure of the judge.
+pub(crate) type Vetted<T = ()> = Result<Result<T, Unusable>, Error>;
+
+/// One thread's sandboxes for a [`TestVetter`].
+pub(crate) struct VetterSession<'a> {
+    vetter: &'a TestVetter<'a>,
+    inspector: Inspector<'a>,
+    reference: Option<ReferenceRunner<'a>>,
+    /// The same with little time, for inputs that may be invalid.
+    hasty_reference: Option<ReferenceRunner<'a>>,
+    witnesses: Vec<(&'a str, Tester<'a>)>,
+    started: Instant,
+    validation_time: Duration,
+}
+
+impl TestVetter<'_> {
+    pub fn session(&self) -> Result<VetterSession<'_>, Error> {
+        let reference = self.reference.as_ref();
+        let time = |solution| match (self.options.against, self.is_vouched()) {
+            (Some(_), _) => self.search_time(solution),
+            (None, true) => self.patient_time(solution),
+            // An input that the reference is too slow for is most likely out of bounds.
+            (None, false) => self.time_limit(solution),
+        };
+        let usual = reference.map(|it| self.reference_runner(it, time(it)));
+        let hasty = reference.map(|it| self.reference_runner(it, UNVALIDATED_TIME));
+        Ok(VetterSession {
+            vetter: self,
+            inspector: self.validators.inspector(self.options.reuse),
+            reference: usual.transpose()?,
+            hasty_reference: hasty.transpose()?,
+            witnesses: Vec::new(),
+            started: Instant::now(),
+            validation_time: Duration::ZERO,
+        })
+    }
+}
+
+impl VetterSession<'_> {
+    /// Validates an input and has the reference answer it.
+    pub fn answer(&mut self, input: Vec<u8>, origin: Origin) -> Vetted<NewTest> {
+        let mut test = NewTest::unanswered(input, origin);
+        let may_defer = self.vetter.options.defers_validation
+            && self.vetter.has_validators()
+            && !test.origin.is_authored()
+            && self.validation_time * VALIDATORS_SHARE > self.started.elapsed();
+        if may_defer && self.solve(&mut test)?.is_ok() {
+            return Ok(Ok(test));
+        }
+        if let Err(unusable) = self.validate(&mut test)? {
+            return Ok(Err(unusable));
+        }
+        Ok(self.solve(&mut test)?.map(|()| test))
+    }
+
+    /// Asks the written description and the validators, unless they have been asked.
+    pub fn validate(&mut self, test: &mut NewTest) -> Vetted {
+        let validity = match test.validity.take() {
+            Some(known) => known,
+            None => {
+                let start = Instant::now();
+                let checked = self.inspector.check(&test.input, self.vetter.settings)?;
+                self.validation_time += start.elapsed();
+                checked.map(drop)
+            }
+        };
+        Ok((test.validity.insert(validity).clone()).map_err(Unusable::Invalid))
+    }
+
+    /// Fills in the answer. The reference gets little time unless the input is known to be valid.
+    pub fn solve(&mut self, test: &mut NewTest) -> Vetted {
+        let runner = if test.is_known_valid() {
+            &mut self.reference
+        } else {
+            &mut self.hasty_reference
+        };
+        let Some(runner) = runner else {
+            return Ok(Ok(()));
+        };
+        let start = Instant::now();
+        let answer = runner.answer(&test.input, self.vetter.settings)?;
+        test.answer_time = start.elapsed();
+        Ok((answer.map(|answer| test.answer = answer)).map_err(Unusable::Unanswered))
+    }
+
+    /// Holds an answered input to the validators and to the other accepted solutions.
+    pub fn confirm(&mut self, test: &mut NewTest) -> Vetted {
+        if let Err(unusable) = self.validate(test)? {
+            return Ok(Err(unusable));
+        }
+        let vetter = self.vetter;
+        for witness in &vetter.qualified_witnesses()[self.witnesses.len()..] {
+            let tester = vetter.trusted_tester(witness, vetter.search_time(witness))?;
+            self.witnesses.push((&witness.name, tester));
+        }
+        for (name, tester) in &mut self.witnesses {
+            let verdict = vetter.judge(tester, test)?.map(|it| it.result.verdict);
+            // A slow solution has no opinion.
+            if let Some(verdict) = verdict.filter(|&it| it != Verdict::TimeLimitExceeded) {
+                let solution = (*name).to_owned();
+                return Ok(Err(Unusable::Disputed { solution, verdict }));
+            }
+        }
+        Ok(Ok(()))
+    }
+}
