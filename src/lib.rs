@@ -20,7 +20,7 @@
 //! `main`. A program needs no set-up for this, but must link the library rather than load it.
 
 mod author;
-mod batch;
+mod class;
 mod cli;
 mod compare;
 mod files;

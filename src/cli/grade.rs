@@ -1,28 +1,24 @@
 //! `grader grade`: grades a class or a contest.
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use clap::Args;
 use serde::Serialize;
 
-use super::exit::{Exit, Failure, Outcome};
+use super::exit::{Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::min_score::MinScoreArgs;
 use super::progress::Progress;
-use super::queued::Queue;
+use super::queued::{self, Address};
 use super::rule_args::{OnlyArgs, RuleArgs, warn_of};
 use super::{cache, console, gradebook};
-use crate::batch::{Class, Conditions, JOURNAL, Shard, Store, Task, Work};
-use crate::judge::{BuiltTask, Event, Extent, Judge, Submission};
-use crate::package::{Options, Purpose, problems_apart_from};
+use crate::class::{GradingRun, JOURNAL, Options, Shard};
+use crate::judge::{Error, Fault, Judge};
+use crate::package::{self, Purpose, problems_apart_from};
 use crate::problem::Problem;
-use crate::program::Source;
 use crate::report::records::record;
 use crate::report::{grid, scoreboard};
-use crate::results::{Document, Move, Narrowing, SubmissionRecord, moves};
+use crate::results::{Document, Move, Narrowing, moves};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -91,98 +87,59 @@ struct Graded<'a> {
     moved: &'a [Move],
 }
 
-impl GradeArgs {
-    fn extent(&self) -> Extent {
-        match self.fail_fast {
-            true => Extent::FirstFailure,
-            false => Extent::UntilScored,
-        }
-    }
-}
-
 pub(super) fn run(args: &GradeArgs) -> Outcome {
-    let queue = (args.queue.as_deref()).map(|url| Queue::at(url, args.extent()));
-    let queue: Option<Queue> = queue.transpose()?;
-    let mut judge: Judge = match queue {
+    let queue = args.queue.as_deref().map(Address::parse).transpose()?;
+    let mut judge = match queue {
         Some(_) => args.machine.judge()?,
         None => args.machine.confined_judge()?,
     };
     judge.builder.gathers_for_others = queue.is_some();
-    let problems: Vec<Problem> = load_problems(args, &judge)?;
-    let class = Class::open(&args.submissions, &problems, &judge.builder, &args.out)?;
-    class
-        .notices
-        .iter()
-        .for_each(|notice| console::warn(notice));
-    let mut store = Store::open(&args.out, console::warn)?;
-    let say = |text: &str| console::print(if args.json { "" } else { text });
-    let sandbox: String = match queue {
-        Some(_) => "of each worker".into(),
-        None => judge.sandbox().to_string(),
-    };
-    for problem in &problems {
-        say(&grid::title(problem, &sandbox, console::width()));
-    }
-
-    let conditions = Conditions {
-        sandbox: judge.sandbox(),
-        stamp: &|language| match &queue {
-            Some(queue) => queue.stamp(&judge, language),
-            None => local_stamp(&judge, language, args.extent()),
-        },
+    let problems = load_problems(args, &judge)?;
+    let options = Options {
+        submissions: &args.submissions,
+        out: &args.out,
         shard: args.shard,
         rejudge: args.rejudge,
         narrowing: Narrowing {
             only: args.only.only.clone(),
             fail_fast: args.fail_fast,
         },
+        is_queued: queue.is_some(),
     };
-    let work = Work::plan(&class, &problems, &judge.builder, &store, &conditions)?;
-    work.notices.iter().for_each(|notice| console::warn(notice));
-    let class_folder: PathBuf = class.close();
-    let (judged, unchanged) = (work.tasks.len(), work.unchanged);
+    let run = GradingRun::plan(&judge, &problems, &options, console::warn)?;
+    let say = |text: &str| console::print(if args.json { "" } else { text });
+    let sandbox = match queue {
+        Some(_) => "of each worker".into(),
+        None => judge.sandbox().to_string(),
+    };
+    for problem in &problems {
+        say(&grid::title(problem, &sandbox, console::width()));
+    }
+    let (judged, unchanged) = (run.batch.pending.len(), run.unchanged);
     say(&scoreboard::workload(judged, unchanged));
-    let queued: Option<(&Queue, String)> = match &queue {
-        Some(queue) => Some((queue, store.run_name(args.rejudge)?)),
-        None => None,
-    };
+
     let progress = Progress::new(judged, "submissions");
-    let finished = work.finish(&mut store, |tasks, keep| {
-        let mut on_record = |index: usize, record: SubmissionRecord| {
-            progress.advance(1);
-            keep(index, record)
-        };
-        match &queued {
-            Some((queue, run)) => {
-                queue.judge(&judge, (&problems, tasks), run, &progress, &mut on_record)
-            }
-            None => judge_here(
-                args,
-                &judge,
-                &problems,
-                &class_folder,
-                tasks,
-                &mut on_record,
-            ),
-        }
-    });
-    drop(progress);
-    let document: Document = finished.map_err(|failure| match failure.exit {
-        Exit::Interrupted => Failure {
-            message:
-                "interrupted; what was judged is stored, and the same command goes on from there"
-                    .into(),
-            ..failure
+    let finished = run.finish(
+        |batch, on_reply| match &queue {
+            Some(address) => queued::judge(address, batch, &progress, on_reply),
+            None => batch.judge_here(on_reply),
         },
-        _ => failure,
+        record,
+        || progress.advance(1),
+    );
+    drop(progress);
+    let (document, store) = finished.map_err(|error| match error.fault {
+        Fault::Interrupted => Error::new(
+            error.fault,
+            "interrupted; what was judged is stored, and the same command goes on from there",
+        ),
+        _ => error,
     })?;
 
-    store.end_run()?;
     gradebook::write_reports(&store, &document)?;
     gradebook::write_results(&store, &document)?;
     store.remove(JOURNAL)?;
-    let moved: Vec<Move> =
-        (store.previous.as_ref()).map_or(Vec::new(), |previous| moves(previous, &document));
+    let moved = (store.previous.as_ref()).map_or(Vec::new(), |previous| moves(previous, &document));
     if args.json {
         console::print_json(&Graded {
             document: &document,
@@ -199,8 +156,8 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
 }
 
 fn load_problems(args: &GradeArgs, judge: &Judge) -> Result<Vec<Problem>, Failure> {
-    let mut problems: Vec<Problem> = Vec::new();
-    let options = Options {
+    let mut problems = Vec::<Problem>::new();
+    let options = package::Options {
         only: args.only.only.clone(),
         submissions: Some(args.submissions.clone()),
         ..args.rules.options(Purpose::Judging)?
@@ -227,55 +184,4 @@ fn load_problems(args: &GradeArgs, judge: &Judge) -> Result<Vec<Problem>, Failur
         }
     }
     Ok(problems)
-}
-
-fn local_stamp(judge: &Judge, language: &str, extent: Extent) -> String {
-    let language = judge.builder.languages().named(language).ok();
-    let toolchain = language.and_then(|language| judge.builder.toolchain_stamp(language).ok());
-    format!("{toolchain:?} {} {extent:?}", judge.sandbox())
-}
-
-/// Judges the tasks on this machine.
-fn judge_here(
-    args: &GradeArgs,
-    judge: &Judge,
-    problems: &[Problem],
-    class_folder: &Path,
-    tasks: &[Task],
-    on_record: &mut dyn FnMut(usize, SubmissionRecord) -> ControlFlow<()>,
-) -> Result<(), Failure> {
-    // A program must not see the other problems, its classmates or the results either.
-    let of_problems = problems.iter().flat_map(|one| one.secrets().folders);
-    let mut hidden: BTreeSet<PathBuf> = of_problems.chain(args.out.canonicalize()).collect();
-    hidden.extend(class_folder.canonicalize());
-    let hiding = |problem| {
-        let mut task = BuiltTask::new(problem);
-        task.secrets.folders.clone_from(&hidden);
-        Arc::new(task)
-    };
-    let built: Vec<_> = problems.iter().map(hiding).collect();
-    let submission = |(id, task): (usize, &Task)| {
-        let (built, source) = (&built[task.problem], Source::Bundle(task.bundle.clone()));
-        let tests = 0..built.problem.tests.len();
-        Submission {
-            author: Some(task.author.clone()),
-            extent: args.extent(),
-            known: tests
-                .filter_map(|test| Some((test, task.known_result(test)?)))
-                .collect(),
-            ..Submission::new(id, built, task.name.clone(), source)
-        }
-    };
-    let on_event = |event| match event {
-        Event::Tested { .. } => ControlFlow::Continue(()),
-        Event::Finished {
-            id: entry,
-            judgement,
-        } => {
-            let mut record: SubmissionRecord = record(&judgement);
-            tasks[entry].restore_known(&mut record);
-            on_record(entry, record)
-        }
-    };
-    Ok(judge.judge_all(tasks.iter().enumerate().map(submission), on_event)?)
 }

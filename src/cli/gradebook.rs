@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::exit::{Exit, Failure, Outcome};
 use super::min_score::MinScoreArgs;
 use super::{actions, console};
-use crate::batch::{CSV, FEEDBACK, HTML, JUNIT, RESULTS, Store};
+use crate::class::{CSV, FEEDBACK, HTML, JUNIT, RESULTS, Store};
+use crate::report::signature::is_replaceable;
 use crate::report::text::count;
 use crate::report::{csv, feedback, html, junit, scoreboard};
 use crate::results::{Document, SubmissionRecord, Table, dropped};
@@ -15,7 +16,7 @@ use crate::results::{Document, SubmissionRecord, Table, dropped};
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 pub(super) fn write_reports(store: &Store, document: &Document) -> Result<(), Failure> {
-    let files: Files = editable(document);
+    let files = editable(document);
     let earlier: Files = store.previous.as_ref().map(editable).unwrap_or_default();
     save_what_would_be_lost(store, document, &files, &earlier)?;
     store.write_report(JUNIT, &junit::render(document))?;
@@ -45,17 +46,22 @@ fn save_what_would_be_lost(
     earlier: &Files,
 ) -> Result<(), Failure> {
     let edited = |name: &PathBuf| {
-        let found: Vec<u8> = store.read(name)?;
-        let is_ours: bool = [files, earlier]
+        let found = store.read(name)?;
+        let is_ours = [files, earlier]
             .iter()
             .any(|own| own.get(name) == Some(&found));
         (!is_ours).then(|| (name.clone(), found))
     };
     let names: BTreeSet<&PathBuf> = files.keys().chain(earlier.keys()).collect();
     let mut saved: Vec<(PathBuf, Vec<u8>)> = names.into_iter().filter_map(edited).collect();
-    let mut losses: Vec<String> = Vec::new();
+    let foreign = |name: &str| {
+        let is_ours = is_replaceable(&store.path(name)).unwrap_or(false);
+        (!is_ours).then(|| Some((name.into(), store.read(name.as_ref())?)))?
+    };
+    saved.extend([JUNIT, HTML].into_iter().filter_map(foreign));
+    let mut losses = Vec::new();
     if let Some((first, _)) = saved.first() {
-        let others: String = match saved.len() {
+        let others = match saved.len() {
             1 => String::new(),
             all => format!(" and {} more", all - 1),
         };
@@ -76,7 +82,7 @@ fn save_what_would_be_lost(
         saved.push((RESULTS.into(), json(previous)?));
     }
     if !saved.is_empty() {
-        let folder: PathBuf = store.set_aside(&saved)?;
+        let folder = store.set_aside(&saved)?;
         for loss in losses {
             console::warn(&format!("{loss}; a copy is in {}", folder.display()));
         }
@@ -89,7 +95,7 @@ pub(super) fn write_results(store: &Store, document: &Document) -> Result<(), Fa
 }
 
 fn json(document: &Document) -> Result<Vec<u8>, Failure> {
-    let mut json: Vec<u8> = serde_json::to_vec(document).map_err(Failure::judge)?;
+    let mut json = serde_json::to_vec(document).map_err(Failure::judge)?;
     json.push(b'\n');
     Ok(json)
 }

@@ -37,7 +37,7 @@ impl FromStr for Threshold {
                 .ok()
                 .filter(|number: &f64| number.is_finite())
         };
-        let threshold: Option<Self> = match text.trim().strip_suffix('%') {
+        let threshold = match text.trim().strip_suffix('%') {
             Some(percent) => number(percent)
                 .filter(|percent| (0.0..=100.0).contains(percent))
                 .map(Self::Percent),
@@ -65,7 +65,7 @@ impl MinScoreArgs {
         let table = Table::of(document);
         let mut below: Vec<&Row<'_>> = Vec::new();
         for row in &table.rows {
-            let least: f64 = match (threshold, row.max_total()) {
+            let least = match (threshold, row.max_total()) {
                 (Threshold::Points(points), _) => points,
                 (Threshold::Percent(percent), Some(max)) => max * percent / 100.0,
                 (Threshold::Percent(_), None) => {

@@ -7,9 +7,9 @@ use clap::Args;
 use super::exit::{Failure, Outcome};
 use super::min_score::MinScoreArgs;
 use super::{console, gradebook};
-use crate::batch::{JOURNAL, REPLACED, RESULTS, Store};
+use crate::class::{JOURNAL, REPLACED, RESULTS, Store};
 use crate::report::scoreboard;
-use crate::results::{Document, Move, SubmissionRecord, merge, moves};
+use crate::results::{Document, merge, moves};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,16 +43,16 @@ pub(super) struct ReportArgs {
 }
 
 pub(super) fn run(args: &ReportArgs) -> Outcome {
-    let only: Option<&PathBuf> = args
+    let only = args
         .results
         .first()
         .filter(|path| args.results.len() == 1 && path.is_dir());
-    let out: Option<&PathBuf> = args.out.as_ref().or(only);
+    let out = args.out.as_ref().or(only);
     let is_out = |path: &Path| {
         let real = |path: &Path| file_of(path).canonicalize().ok();
         out.is_some_and(|out| real(path).is_some() && real(out) == real(path))
     };
-    let reads_out: bool = args.results.iter().any(|path| is_out(path));
+    let reads_out = args.results.iter().any(|path| is_out(path));
     if args.hide_secrets && reads_out {
         return Err(Failure::usage(
             "--hide-secrets would remove the details from the stored results; choose another --out",
@@ -60,16 +60,17 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
     }
     // Results that are to be replaced are read under the lock. Others may be refused before it.
     let open = || out.map(|out| Store::open(out, console::warn)).transpose();
-    let early: Option<Store> = if reads_out { open()? } else { None };
-    let mut parts: Vec<(String, Document)> = args
+    let early = if reads_out { open()? } else { None };
+    let mut parts = args
         .results
         .iter()
         .map(|path| read(path))
-        .collect::<Result<_, _>>()?;
-    let is_in_place: bool = reads_out && parts.len() == 1;
-    let mut document: Document = match is_in_place {
-        true => parts.remove(0).1,
-        false => merge(parts).map_err(Failure::usage)?,
+        .collect::<Result<Vec<_>, _>>()?;
+    let is_in_place = reads_out && parts.len() == 1;
+    let mut document = if is_in_place {
+        parts.remove(0).1
+    } else {
+        merge(parts).map_err(Failure::usage)?
     };
     if args.hide_secrets && !document.problems.is_empty() {
         return Err(Failure::usage(
@@ -77,10 +78,7 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
         ));
     }
     if args.hide_secrets {
-        document
-            .submissions
-            .iter_mut()
-            .for_each(SubmissionRecord::hide_secrets);
+        document.hide_secrets();
     }
     let leftovers = out
         .iter()
@@ -91,14 +89,11 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
             "{path} is from an earlier run, and may hold secret data"
         ));
     }
-    let mut moved: Vec<Move> = Vec::new();
+    let mut moved = Vec::new();
     if let Some(mut store) = if reads_out { early } else { open()? } {
         // The results that these replace may be set aside in the same public folder.
         if let Some(previous) = store.previous.as_mut().filter(|_| args.hide_secrets) {
-            previous
-                .submissions
-                .iter_mut()
-                .for_each(SubmissionRecord::hide_secrets);
+            previous.hide_secrets();
         }
         moved.extend((store.previous.iter()).flat_map(|previous| moves(previous, &document)));
         gradebook::write_reports(&store, &document)?;

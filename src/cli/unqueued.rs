@@ -1,39 +1,23 @@
-//! Stands in for `queued` in a build without the feature. No value of its queue can exist.
+//! Stands in for `queued` in a build without the feature. No value of its address can exist.
 
-use std::ops::ControlFlow;
-
-use super::exit::Failure;
 use super::progress::Progress;
-use crate::batch::Task;
-use crate::judge::{Extent, Judge};
-use crate::problem::Problem;
-use crate::results::SubmissionRecord;
+use crate::class::{Batch, OnReply};
+use crate::judge::{Error, Fault};
 
-pub(super) enum Queue {}
+pub(super) enum Address {}
 
-pub(super) fn not_built() -> Failure {
-    Failure::usage(
-        "this grader was built without the queue; in its source folder, run `cargo install --path . --features queue`",
-    )
+impl Address {
+    pub fn parse(_: &str) -> Result<Self, Error> {
+        let reason = "this grader was built without the queue; in its source folder, run `cargo install --path . --features queue`";
+        Err(Error::new(Fault::Input, reason))
+    }
 }
 
-impl Queue {
-    pub fn at(_: &str, _: Extent) -> Result<Self, Failure> {
-        Err(not_built())
-    }
-
-    pub fn stamp(&self, _: &Judge, _: &str) -> String {
-        match *self {}
-    }
-
-    pub fn judge(
-        &self,
-        _: &Judge,
-        _: (&[Problem], &[Task]),
-        _: &str,
-        _: &Progress,
-        _: &mut dyn FnMut(usize, SubmissionRecord) -> ControlFlow<()>,
-    ) -> Result<(), Failure> {
-        match *self {}
-    }
+pub(super) fn judge(
+    address: &Address,
+    _: &Batch<'_>,
+    _: &Progress,
+    _: &mut OnReply<'_>,
+) -> Result<(), Error> {
+    match *address {}
 }

@@ -14,7 +14,7 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::solution_args::SolutionArgs;
-use crate::batch::Fingerprint;
+use crate::class::manifest::PackedProblem;
 use crate::judge::{Error, Judge};
 use crate::problem::Problem;
 use crate::program::{Bundle, Source};
@@ -85,7 +85,7 @@ impl Watched<'_> {
     fn look_inside(&self, look: &mut Look) -> Result<(), Failure> {
         let (problem, builder): (Problem, _) = ((self.load)()?, &self.judge.builder);
         look.marks
-            .push(Fingerprint::of(&problem, builder)?.whole().to_owned());
+            .push(PackedProblem::of(&problem, self.judge)?.fingerprint);
         match self.solution.source(self.judge, &problem)? {
             Source::Path(source) => {
                 let bundle: Bundle = builder.gather(&source).map_err(Error::from)?;

@@ -30,8 +30,10 @@ pub(super) struct WorkerArgs {
 }
 
 #[cfg(not(feature = "queue"))]
-pub(super) fn run(_: &WorkerArgs) -> Outcome {
-    Err(super::queued::not_built())
+pub(super) fn run(args: &WorkerArgs) -> Outcome {
+    super::queued::Address::parse(&args.queue)
+        .map(|address| match address {})
+        .map_err(Into::into)
 }
 
 #[cfg(feature = "queue")]
@@ -40,10 +42,9 @@ pub(super) fn run(args: &WorkerArgs) -> Outcome {
 
     use super::exit::{Exit, Failure};
     use crate::queue::{Address, Worker};
-    use crate::report::records::record;
     use crate::sandbox::{Sandbox, interrupt};
 
-    let address: Address = Address::parse(&args.queue)?;
+    let address = Address::parse(&args.queue)?;
     let is_draining = interrupt::install_with_drain().map_err(Failure::judge)?;
     let own_name = || {
         let host = rustix::system::uname();
@@ -55,7 +56,6 @@ pub(super) fn run(args: &WorkerArgs) -> Outcome {
         slots: args.machine.jobs(),
         judge: Arc::new(args.machine.confined_judge()?),
         log: Arc::new(|notice| super::queued::tell(&notice)),
-        record,
         is_draining,
     };
     if address.has_login() && worker.judge.sandbox() == Sandbox::Landlock {
@@ -63,6 +63,12 @@ pub(super) fn run(args: &WorkerArgs) -> Outcome {
             "in the landlock sandbox a submission can read this command line; move the login from the URL to NATS_USER and NATS_PASSWORD, or NATS_TOKEN",
         ));
     }
+    // A panic would leave its job unanswered for good. The server gives a dead worker's to another.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report_panic(panic);
+        std::process::exit(Exit::JudgeFailed as i32);
+    }));
     worker.serve(&address)?;
     Ok(Exit::Passed)
 }

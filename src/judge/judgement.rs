@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Detail;
 use crate::problem::{Limits, Verdict};
-use crate::program::{encoding_note, public_part};
+use crate::program::encoding_note;
 use crate::sandbox::Sandbox;
 
 /// How one submission did on one problem.
@@ -151,13 +151,6 @@ impl Judgement {
                 .any(|test| test.verdict == Verdict::JudgeError)
     }
 
-    pub(crate) fn hide_secrets(&mut self) {
-        self.tests.iter_mut().for_each(TestResult::hide_if_secret);
-        if let Some(NotRun::Refused(said) | NotRun::Judge(said)) = &mut self.not_run {
-            said.truncate(public_part(said).len());
-        }
-    }
-
     /// Why it was not run, or what about its files may have made it fail.
     pub(crate) fn message(&self) -> Option<String> {
         match &self.not_run {
@@ -215,13 +208,6 @@ impl TestResult {
             message: None,
             detail: None,
             was_rerun: false,
-        }
-    }
-
-    /// Forgets all that could tell of a secret test's data.
-    pub(crate) fn hide_if_secret(&mut self) {
-        if !self.is_public {
-            (self.message, self.detail) = (None, None);
         }
     }
 }

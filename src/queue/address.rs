@@ -31,7 +31,7 @@ enum Login {
 
 impl Address {
     pub fn parse(url: &str) -> Result<Self, Error> {
-        let url: &str = url.trim();
+        let url = url.trim();
         let (scheme, rest) = url.split_once("://").unwrap_or(("nats", url));
         // Split here, since a URL parser takes a password with a `/` or a `#` for the host.
         let (login, place) = rest.rsplit_once('@').unwrap_or(("", rest));
@@ -42,7 +42,7 @@ impl Address {
                 wrong("--queue takes one server, as nats://HOST:PORT or tls://HOST:PORT")
             })?;
         let plain = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let login: Option<Login> = match login.split_once(':') {
+        let login = match login.split_once(':') {
             Some((user, password)) => Some(Login::Password(plain(user), plain(password))),
             None if login.is_empty() => None,
             None => Some(Login::Token(plain(login))),
@@ -56,13 +56,13 @@ impl Address {
 
     /// The URL's own login comes before the environment's.
     pub(super) fn options(&self) -> Result<ConnectOptions, Error> {
-        let from_variables: Option<Login> = match (text("NATS_USER"), text("NATS_PASSWORD")) {
+        let from_variables = match (text("NATS_USER"), text("NATS_PASSWORD")) {
             (Some(user), Some(password)) => Some(Login::Password(user, password)),
             (None, None) => text("NATS_TOKEN").map(Login::Token),
             _ if self.login.is_some() => None,
             _ => return Err(wrong("set both NATS_USER and NATS_PASSWORD, or neither")),
         };
-        let mut options: ConnectOptions = match self.login.as_ref().or(from_variables.as_ref()) {
+        let mut options = match self.login.as_ref().or(from_variables.as_ref()) {
             Some(Login::Password(user, password)) => {
                 ConnectOptions::with_user_and_password(user.clone(), password.clone())
             }
@@ -117,7 +117,7 @@ fn file(variable: &str) -> Result<Option<(PathBuf, String)>, Error> {
     let Some(path) = text(variable).map(PathBuf::from) else {
         return Ok(None);
     };
-    let content: Vec<u8> = read_clean(&path, 16 * MIB).map_err(|error| {
+    let content = read_clean(&path, 16 * MIB).map_err(|error| {
         wrong(format!(
             "cannot read the file that {variable} names: {error}"
         ))
@@ -156,7 +156,7 @@ mod tests {
             "nats://ann:hunter2@judge.test:99999",
             "nats://a.test,b.test",
         ] {
-            let message: String = Address::parse(url).err().expect(url).to_string();
+            let message = Address::parse(url).err().expect(url).to_string();
             assert!(!message.contains("hunter2"), "{message}");
         }
     }

@@ -10,9 +10,9 @@ use async_nats::jetstream::object_store::{
 use async_nats::jetstream::stream::{DirectGetErrorKind, Stream};
 use tokio::io::AsyncRead;
 
-use super::link::{KEPT, Trouble};
-use super::wire::Digest;
+use super::request::{KEPT, RequestError};
 use crate::files::{KIB, MIB, Size};
+use crate::run::Digest;
 
 const BUCKET: &str = "grader";
 const CHUNK: usize = 128 * KIB as usize;
@@ -29,30 +29,34 @@ pub(super) struct Blobs {
 
 /// Why a worker does not have what a job names.
 #[derive(Debug)]
-pub(super) enum Lack {
+pub(super) enum FetchError {
     /// It has expired, or is damaged. The sender can put it there again.
     Blob(Digest),
     /// It will never be of use. This completes "the job ...".
     Malformed(String),
     Disk(io::Error),
-    Queue(Trouble),
+    Queue(RequestError),
 }
 
-impl From<io::Error> for Lack {
+impl From<io::Error> for FetchError {
     fn from(error: io::Error) -> Self {
         Self::Disk(error)
     }
 }
 
-impl From<Trouble> for Lack {
-    fn from(trouble: Trouble) -> Self {
-        Self::Queue(trouble)
+impl From<RequestError> for FetchError {
+    fn from(error: RequestError) -> Self {
+        Self::Queue(error)
     }
 }
 
 impl Blobs {
     /// Makes the bucket if it is missing.
-    pub async fn open(context: &Context, client: &Client, max_bytes: i64) -> Result<Self, Trouble> {
+    pub async fn open(
+        context: &Context,
+        client: &Client,
+        max_bytes: i64,
+    ) -> Result<Self, RequestError> {
         let bucket = Config {
             bucket: BUCKET.into(),
             max_age: KEPT,
@@ -74,11 +78,11 @@ impl Blobs {
         (self.client.max_payload() / 2).min(CHUNK)
     }
 
-    pub async fn has(&self, digest: Digest) -> Result<bool, Trouble> {
+    pub async fn has(&self, digest: Digest) -> Result<bool, RequestError> {
         Ok(self.info(digest).await?.is_some())
     }
 
-    async fn info(&self, digest: Digest) -> Result<Option<ObjectInfo>, Trouble> {
+    async fn info(&self, digest: Digest) -> Result<Option<ObjectInfo>, RequestError> {
         match self.store.info(digest.to_string()).await {
             Ok(info) => Ok(Some(info).filter(|info| !info.deleted)),
             Err(error) if error.kind() == InfoErrorKind::NotFound => Ok(None),
@@ -90,7 +94,7 @@ impl Blobs {
         &self,
         digest: Digest,
         mut content: impl AsyncRead + Unpin,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), RequestError> {
         let metadata = ObjectMetadata {
             name: digest.to_string(),
             chunk_size: Some(self.room()),
@@ -100,8 +104,8 @@ impl Blobs {
         Ok(())
     }
 
-    pub async fn read(&self, digest: Digest) -> Result<Vec<u8>, Lack> {
-        let mut bytes: Vec<u8> = Vec::new();
+    pub async fn read(&self, digest: Digest) -> Result<Vec<u8>, FetchError> {
+        let mut bytes = Vec::new();
         self.copy(digest, &mut bytes, LARGEST_IN_MEMORY).await?;
         Ok(bytes)
     }
@@ -110,15 +114,20 @@ impl Blobs {
     ///
     /// It asks for one chunk after another. The client's own `get` has the server push them, which
     /// costs a consumer for each blob, and drops a connection that falls behind on large ones.
-    pub async fn copy(&self, digest: Digest, to: &mut impl Write, most: u64) -> Result<(), Lack> {
-        let info: ObjectInfo = self.info(digest).await?.ok_or(Lack::Blob(digest))?;
+    pub async fn copy(
+        &self,
+        digest: Digest,
+        to: &mut impl Write,
+        most: u64,
+    ) -> Result<(), FetchError> {
+        let info = self.info(digest).await?.ok_or(FetchError::Blob(digest))?;
         if info.size as u64 > most {
             let reason = format!("has a part that is larger than the limit of {}", Size(most));
-            return Err(Lack::Malformed(reason));
+            return Err(FetchError::Malformed(reason));
         }
-        let subject: String = format!("$O.{BUCKET}.C.{}", info.nuid);
+        let subject = format!("$O.{BUCKET}.C.{}", info.nuid);
         let mut hasher = blake3::Hasher::new();
-        let mut next: Option<u64> = None;
+        let mut next = None;
         for _ in 0..info.chunks {
             let chunk = match info.chunks {
                 // The server has an index for this one.
@@ -126,18 +135,16 @@ impl Blobs {
                 _ => (self.chunks.direct_get_next_for_subject(&subject, next)).await,
             };
             let chunk = chunk.map_err(|error| match error.kind() {
-                DirectGetErrorKind::NotFound => Lack::Blob(digest),
-                _ => Lack::Queue(error.into()),
+                DirectGetErrorKind::NotFound => FetchError::Blob(digest),
+                _ => FetchError::Queue(error.into()),
             })?;
             if hasher.update(&chunk.payload).count() > info.size as u64 {
-                return Err(Lack::Blob(digest));
+                return Err(FetchError::Blob(digest));
             }
             to.write_all(&chunk.payload)?;
             next = Some(chunk.sequence + 1);
         }
-        match hasher.finalize() == digest.0 {
-            true => Ok(()),
-            false => Err(Lack::Blob(digest)),
-        }
+        let is_whole = Digest::from(hasher.finalize()) == digest;
+        is_whole.then_some(()).ok_or(FetchError::Blob(digest))
     }
 }

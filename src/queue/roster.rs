@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
-use super::Notice;
-use super::wire::{Digest, Lane, Presence, VERSION};
+use super::request::Notice;
+use super::wire::{Lane, VERSION, WorkerInfo};
 use crate::program::{Language, Languages};
+use crate::run::Digest;
 
 pub(super) const CALL_EVERY: Duration = Duration::from_secs(1);
 
@@ -15,7 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(4);
 pub(super) struct Roster {
     /// Since when workers have had the chance to answer.
     since: Instant,
-    workers: BTreeMap<String, (Presence, Instant)>,
+    workers: BTreeMap<String, (WorkerInfo, Instant)>,
     /// The languages of the submissions and the checkers, with the hashes of their settings here.
     settings: BTreeMap<String, String>,
     unserved: BTreeSet<Lane>,
@@ -29,12 +30,9 @@ pub(super) struct Demand<'a> {
     pub count: usize,
 }
 
-/// Changes with the version and with the language's settings. The workers' compilers are unknown.
-pub(crate) fn conditions(language: &Language) -> String {
-    Digest::of(format!("{VERSION} {language:?}").as_bytes())
-        .0
-        .to_hex()[..8]
-        .to_owned()
+/// Changes with the language's settings.
+pub(super) fn settings_digest(language: &Language) -> String {
+    Digest::of_bytes(format!("{language:?}").as_bytes()).to_string()[..8].to_owned()
 }
 
 impl Roster {
@@ -44,7 +42,7 @@ impl Roster {
             workers: BTreeMap::new(),
             settings: (languages.all())
                 .filter(|language| used.contains(&language.id))
-                .map(|language| (language.id.clone(), conditions(language)))
+                .map(|language| (language.id.clone(), settings_digest(language)))
                 .collect(),
             unserved: BTreeSet::new(),
             told: BTreeSet::new(),
@@ -56,12 +54,12 @@ impl Roster {
         self.since = now;
     }
 
-    pub fn hear(&mut self, worker: Presence, now: Instant) -> Option<Notice> {
-        let name: String = worker.name.clone();
+    pub fn hear(&mut self, worker: WorkerInfo, now: Instant) -> Option<Notice> {
+        let name = worker.name.clone();
         let differs = |(id, here): &(&String, &String)| {
             (worker.languages.get(*id)).is_some_and(|there| there != *here)
         };
-        let warning: Option<String> = match self.settings.iter().find(differs) {
+        let warning = match self.settings.iter().find(differs) {
             _ if worker.version != VERSION => Some(format!(
                 "the worker {name} is grader {}, and takes no jobs from {VERSION}; install one version everywhere",
                 worker.version
@@ -92,10 +90,10 @@ impl Roster {
             return Vec::new();
         }
         self.workers.retain(|_, (_, seen)| now - *seen < PATIENCE);
-        let mut notices: Vec<Notice> = Vec::new();
+        let mut notices = Vec::new();
         for demand in demands {
             let names: Vec<&str> = demand.languages.iter().map(String::as_str).collect();
-            let names: String = names.join(" and ");
+            let names = names.join(" and ");
             if self.slots_for(demand.lane) > 0 {
                 if self.unserved.remove(demand.lane) {
                     notices.push(Notice::Plain(format!("a worker with {names} has come")));
@@ -105,9 +103,10 @@ impl Roster {
                     1 => "1 submission".into(),
                     count => format!("{count} submissions"),
                 };
-                let advice: &str = match self.workers.is_empty() {
-                    true => "start `grader worker` with the same --queue",
-                    false => "install what `grader doctor` asks for on a worker, and restart it",
+                let advice = if self.workers.is_empty() {
+                    "start `grader worker` with the same --queue"
+                } else {
+                    "install what `grader doctor` asks for on a worker, and restart it"
                 };
                 notices.push(Notice::Warning(format!(
                     "no worker with {names} is there to take {waiting}; waiting for one: {advice}"
@@ -128,10 +127,10 @@ mod tests {
         notices.into_iter().map(text).collect()
     }
 
-    fn roster_and_worker(start: Instant) -> (Roster, Presence) {
-        let languages: Languages = Config::load().unwrap().languages;
+    fn roster_and_worker(start: Instant) -> (Roster, WorkerInfo) {
+        let languages = Config::load().unwrap().languages;
         let roster = Roster::new(&languages, &[&"c".to_owned()].into(), start);
-        let worker = Presence {
+        let worker = WorkerInfo {
             version: VERSION.into(),
             name: "w".into(),
             slots: 3,

@@ -1,13 +1,13 @@
 //! The subjects and the messages. Each message is JSON with the version of its sender.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::judge::Extent;
-use crate::results::SubmissionRecord;
+use crate::results::PackedJudgement;
+use crate::run::Digest;
 
 /// Both ends must be one release: they share the model, and must agree on every verdict.
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -16,61 +16,30 @@ pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(super) const JOBS: &str = "grader.jobs";
 /// Followed by a run and a job.
 pub(super) const RESULTS: &str = "grader.results";
-/// Each worker that takes jobs replies with its [`Presence`].
+/// Each worker that takes jobs replies with its [`WorkerInfo`].
 pub(super) const ROLL_CALL: &str = "grader.workers";
 /// Saves idle workers the wait until they next look for a job.
 pub(super) const WAKE: &str = "grader.wake";
-
-/// The name of a blob: the BLAKE3 hash of its content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(super) struct Digest(pub blake3::Hash);
-
-impl Digest {
-    pub fn of(bytes: &[u8]) -> Self {
-        Self(blake3::hash(bytes))
-    }
-}
-
-impl fmt::Display for Digest {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
-
-impl From<Digest> for String {
-    fn from(digest: Digest) -> Self {
-        digest.to_string()
-    }
-}
-
-impl TryFrom<String> for Digest {
-    type Error = blake3::HexError;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        blake3::Hash::from_hex(text).map(Self)
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Job {
     pub problem: Digest,
     pub source: Digest,
     pub name: String,
-    pub author: Option<String>,
+    pub author: String,
     pub extent: Extent,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Answer {
     pub worker: String,
-    pub outcome: Outcome,
+    pub outcome: JobResult,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Outcome {
-    Judged(Box<SubmissionRecord>),
+pub(super) enum JobResult {
+    Judged(PackedJudgement),
     /// The answer is too large for a message, and is this blob.
     Stored(Digest),
     /// The job needs this blob, which has expired or is damaged.
@@ -82,7 +51,7 @@ pub(super) enum Outcome {
 /// Every version must be able to read this, to tell its user of the others.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Presence {
+pub(super) struct WorkerInfo {
     pub version: String,
     pub name: String,
     pub slots: usize,
@@ -91,7 +60,7 @@ pub(super) struct Presence {
     pub languages: BTreeMap<String, String>,
 }
 
-impl Presence {
+impl WorkerInfo {
     pub fn serves(&self, lane: &Lane) -> bool {
         let mut words = lane.0.split('-');
         words.next() == Some(&word(&self.version))
@@ -117,13 +86,13 @@ fn word(text: &str) -> String {
 
 /// The last two words of a job's subject and of its answer's: the run and the job.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Ticket(String);
+pub(super) struct JobId(String);
 
-impl Ticket {
-    /// The same job of the same run has the same ticket, whenever it is sent.
+impl JobId {
+    /// The same job of the same run has the same id, whenever it is sent.
     pub fn new(run: &str, job: &Job, salt: (usize, u32)) -> Self {
-        let digest = Digest::of(&seal(&Salted { job, salt }));
-        Self(format!("{run}.{}", &digest.0.to_hex()[..32]))
+        let digest = Digest::of_bytes(&encode(&Salted { job, salt }));
+        Self(format!("{run}.{}", &digest.to_string()[..32]))
     }
 
     pub fn in_subject(subject: &str) -> Option<Self> {
@@ -149,29 +118,29 @@ struct Salted<'a> {
 }
 
 #[derive(Serialize)]
-struct Sealed<'a, T> {
+struct Versioned<'a, T> {
     version: &'static str,
     #[serde(flatten)]
     message: &'a T,
 }
 
 #[derive(Deserialize)]
-struct Stamp {
+struct Version {
     version: String,
 }
 
-pub(super) fn seal(message: &impl Serialize) -> Vec<u8> {
-    let sealed = Sealed {
+pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
+    let encoded = Versioned {
         version: VERSION,
         message,
     };
-    serde_json::to_vec(&sealed).expect("plain data is JSON")
+    serde_json::to_vec(&encoded).expect("plain data is JSON")
 }
 
 /// The error completes a sentence such as "the job ...".
-pub(super) fn unseal<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
     let malformed = |error: serde_json::Error| format!("is malformed: {error}");
-    let Stamp { version } = serde_json::from_slice(bytes).map_err(malformed)?;
+    let Version { version } = serde_json::from_slice(bytes).map_err(malformed)?;
     if version != VERSION {
         return Err(format!(
             "is from grader {version:.40}, and this is {VERSION}; install one version everywhere"
@@ -190,10 +159,10 @@ mod tests {
 
     #[test]
     fn a_worker_serves_a_lane_only_with_all_its_languages_and_its_version() {
-        let mut worker = Presence {
+        let mut worker = WorkerInfo {
             version: VERSION.into(),
             languages: ["c", "my-c++ 2.0"].map(|id| (id.into(), "".into())).into(),
-            ..Presence::default()
+            ..WorkerInfo::default()
         };
         assert!(worker.serves(&lane(&["c"])));
         assert!(worker.serves(&lane(&["c", "my-c++ 2.0"])));
@@ -205,18 +174,18 @@ mod tests {
 
     #[test]
     fn the_version_is_read_before_the_rest() {
-        let reason = unseal::<Job>(br#"{"version": "99.0.0", "problem": []}"#).unwrap_err();
+        let reason = decode::<Job>(br#"{"version": "99.0.0", "problem": []}"#).unwrap_err();
         assert!(reason.starts_with("is from grader 99.0.0"), "{reason}");
-        let reason = unseal::<Job>(b"{}").unwrap_err();
+        let reason = decode::<Job>(b"{}").unwrap_err();
         assert!(reason.contains("missing field `version`"), "{reason}");
     }
 
     #[test]
-    fn a_ticket_is_never_a_wildcard() {
-        let ticket = Ticket::in_subject("grader.jobs.lane.run.job").unwrap();
-        assert_eq!(ticket.answer_subject(), "grader.results.run.job");
+    fn a_job_id_is_never_a_wildcard() {
+        let job_id = JobId::in_subject("grader.jobs.lane.run.job").unwrap();
+        assert_eq!(job_id.answer_subject(), "grader.results.run.job");
         for subject in ["grader.jobs.lane.*.job", "grader.jobs.lane.run.>", "job"] {
-            assert_eq!(Ticket::in_subject(subject), None);
+            assert_eq!(JobId::in_subject(subject), None);
         }
     }
 }

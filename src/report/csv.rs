@@ -35,12 +35,12 @@ fn cells(row: &Row<'_>, only: &[String]) -> Vec<String> {
         let record = cell.filter(|record| !record.has_judge_error());
         record.map_or(String::new(), |record| points(record.score))
     };
-    let mut notes: Vec<String> = Vec::new();
+    let mut notes = Vec::new();
     if !only.is_empty() {
         notes.push(format!("graded only on {}", only.join(", ")));
     }
     for record in row.records() {
-        let has_no_run: bool = record.not_run.is_some() || record.has_judge_error();
+        let has_no_run = record.not_run.is_some() || record.has_judge_error();
         let remarks = has_no_run
             .then(|| in_words(record))
             .into_iter()
@@ -52,7 +52,7 @@ fn cells(row: &Row<'_>, only: &[String]) -> Vec<String> {
             .iter()
             .map(|gap| format!("{}: no result", gap.problem)),
     );
-    let mut cells: Vec<String> = vec![text(row.name)];
+    let mut cells = vec![text(row.name)];
     cells.extend(row.cells.iter().map(score));
     cells.push(row.known_total().map_or(String::new(), points));
     cells.push(text(&notes.join(" | ")));
@@ -61,12 +61,15 @@ fn cells(row: &Row<'_>, only: &[String]) -> Vec<String> {
 
 /// Where decimals have a comma, a spreadsheet starts a new cell after a semicolon too.
 fn text(cell: &str) -> String {
-    let guarded = |part: &str| match part
-        .trim_start_matches(|sign| [' ', '"'].contains(&sign) || PARTS_OF_NAMES.contains(&sign))
-        .starts_with(FORMULA_SIGNS)
-    {
-        true => format!("'{part}"),
-        false => part.to_owned(),
+    let guarded = |part: &str| {
+        if part
+            .trim_start_matches(|sign| [' ', '"'].contains(&sign) || PARTS_OF_NAMES.contains(&sign))
+            .starts_with(FORMULA_SIGNS)
+        {
+            format!("'{part}")
+        } else {
+            part.to_owned()
+        }
     };
     line(cell)
         .split(';')

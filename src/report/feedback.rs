@@ -19,7 +19,7 @@ const LONGEST_NAME: usize = 200;
 /// One for each row. No two are alike, even on a file system that ignores letter case.
 pub(crate) fn file_names(table: &Table<'_>) -> Vec<String> {
     let stems: Vec<String> = table.rows.iter().map(|row| portable(row.name)).collect();
-    let mut uses: HashMap<String, usize> = HashMap::new();
+    let mut uses = HashMap::new();
     for stem in &stems {
         *uses.entry(stem.to_lowercase()).or_default() += 1;
     }
@@ -45,11 +45,12 @@ fn portable(name: &str) -> String {
 }
 
 pub(crate) fn render(row: &Row<'_>) -> String {
-    let total: String = match row.has_judge_error() {
-        true => "not known yet".into(),
-        false => score_of(row.total(), row.max_total()),
+    let total: String = if row.has_judge_error() {
+        "not known yet".into()
+    } else {
+        score_of(row.total(), row.max_total())
     };
-    let mut text: String = format!("Results for {}\nTotal: {total}\n", line(row.name));
+    let mut text = format!("Results for {}\nTotal: {total}\n", line(row.name));
     for record in row.records() {
         let title = line(&record.problem);
         text += &format!("\n\n{title}\n{}\n", "=".repeat(width(&title)));
@@ -93,7 +94,7 @@ fn problem(record: &SubmissionRecord) -> String {
 
 fn tests(record: &SubmissionRecord) -> String {
     let limits = record.limits;
-    let mut text: String = format!(
+    let mut text = format!(
         "Limits: {} and {} a test\n\n",
         time(limits.cpu_ms as f64),
         memory(limits.memory_kib)
@@ -110,20 +111,21 @@ fn tests(record: &SubmissionRecord) -> String {
         text += "\n";
     }
     let public = || record.tests.iter().filter(|test| test.public);
-    let name_width: usize = public()
+    let name_width = public()
         .map(|test| width(&line(&test.name)))
         .max()
         .unwrap_or(0);
     for test in &record.tests {
-        text += &match test.public && test.verdict != Verdict::Skipped {
-            true => format!(
+        text += &if test.public && test.verdict != Verdict::Skipped {
+            format!(
                 "{:<4} {} {:>8} {:>9}\n",
                 test.verdict,
                 pad(&line(&test.name), name_width),
                 time(test.cpu_ms),
                 memory(test.memory_kib)
-            ),
-            false => format!("{:<4} {}\n", test.verdict, line(&test.name)),
+            )
+        } else {
+            format!("{:<4} {}\n", test.verdict, line(&test.name))
         };
     }
     let failed: Vec<&TestRecord> = public().filter(|test| test.verdict.is_failure()).collect();

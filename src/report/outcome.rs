@@ -26,10 +26,10 @@ pub(super) fn label(record: &SubmissionRecord) -> String {
 
 /// An error of the judge on any test outweighs the verdict, because the score is then unknown.
 pub(super) fn standing(record: &SubmissionRecord) -> Verdict {
-    match record.has_judge_error() {
-        true => Verdict::JudgeError,
-        false => record.verdict,
+    if record.has_judge_error() {
+        return Verdict::JudgeError;
     }
+    record.verdict
 }
 
 /// One line, which tells nothing of any test's data.
@@ -39,7 +39,7 @@ pub(super) fn in_words(record: &SubmissionRecord) -> String {
         .as_deref()
         .and_then(|message| message.lines().next())
         .unwrap_or_default();
-    let verdict: Verdict = standing(record);
+    let verdict = standing(record);
     match (
         record.not_run,
         record.tests.iter().find(|test| test.verdict == verdict),
@@ -57,11 +57,11 @@ pub(super) fn in_words(record: &SubmissionRecord) -> String {
 /// Names the files that were not judged, where that choice may have cost points.
 pub(super) fn doubt(record: &SubmissionRecord) -> Option<String> {
     const MOST: usize = 5;
-    let is_full: bool = record.max_score.is_some_and(|max| record.score >= max);
+    let is_full = record.max_score.is_some_and(|max| record.score >= max);
     if is_full || record.passed_over.is_empty() {
         return None;
     }
-    let mut others: String = record.passed_over[..record.passed_over.len().min(MOST)].join(", ");
+    let mut others = record.passed_over[..record.passed_over.len().min(MOST)].join(", ");
     if record.passed_over.len() > MOST {
         others += &format!(" and {} more", record.passed_over.len() - MOST);
     }
@@ -83,7 +83,7 @@ pub(super) fn passed(record: &SubmissionRecord) -> String {
 
 /// A failed test's report, without the indent that it has in a terminal.
 pub(super) fn report(test: &TestRecord) -> String {
-    let report: &str = test.report.as_deref().unwrap_or(HIDDEN);
+    let report = test.report.as_deref().unwrap_or(HIDDEN);
     let each = report
         .trim_end()
         .lines()
@@ -94,14 +94,15 @@ pub(super) fn report(test: &TestRecord) -> String {
 /// Stored text may come from any file or worker, so it is escaped again. Most needs no change.
 pub(super) fn line(text: &str) -> Cow<'_, str> {
     let is_plain = |sign: char| matches!(sign, ' '..='~' | '…' | '·');
-    match text.chars().all(is_plain) && !text.trim_start().starts_with([':', '#']) {
-        true => text.into(),
-        false => (text.split_inclusive(PARTS_OF_NAMES))
+    if text.chars().all(is_plain) && !text.trim_start().starts_with([':', '#']) {
+        text.into()
+    } else {
+        (text.split_inclusive(PARTS_OF_NAMES))
             .flat_map(|piece| {
                 let (before, kept) = piece.split_at(piece.trim_end_matches(PARTS_OF_NAMES).len());
                 [escape(before.as_bytes()), kept.to_owned()]
             })
-            .collect(),
+            .collect()
     }
 }
 

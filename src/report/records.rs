@@ -21,7 +21,7 @@ pub(crate) fn record(judgement: &Judgement) -> SubmissionRecord {
         score: rounded(group.score),
         max_score: group.max_score.map(rounded),
     };
-    let scene: Scene = Scene::of(judgement, WIDTH);
+    let scene = Scene::of(judgement, WIDTH);
     SubmissionRecord {
         problem: judgement.problem.clone(),
         name: judgement.name.clone(),
@@ -53,7 +53,7 @@ pub(crate) fn record(judgement: &Judgement) -> SubmissionRecord {
 }
 
 pub(crate) fn test_record(test: &TestResult, scene: Scene) -> TestRecord {
-    let cause: Option<&Cause> = test.detail.as_ref().map(|detail| &detail.cause);
+    let cause = test.detail.as_ref().map(|detail| &detail.cause);
     let plain = |text: String| strip_str(&text).to_string();
     TestRecord {
         name: test.name.clone(),

@@ -28,7 +28,7 @@ pub(crate) fn workload(to_judge: usize, unchanged: usize) -> String {
 /// Starts with a blank line.
 pub(crate) fn render(document: &Document, width: usize) -> String {
     let table = Table::of(document);
-    let mut text: String = format!("\n{}", rows(&table, width));
+    let mut text = format!("\n{}", rows(&table, width));
     let mut not_run: Vec<&SubmissionRecord> = (document.submissions.iter())
         .filter(|record| record.not_run.is_some() && record.verdict != Verdict::JudgeError)
         .collect();
@@ -46,7 +46,7 @@ pub(crate) fn render(document: &Document, width: usize) -> String {
         .collect();
     text += &section("not run:", &not_run, MOST_REMARKS, width);
     let doubtful = |record: &SubmissionRecord| {
-        let doubt: String = doubt(record)?;
+        let doubt = doubt(record)?;
         Some(format!(
             "{}, {}: {doubt}",
             line(record.owner()),
@@ -60,7 +60,7 @@ pub(crate) fn render(document: &Document, width: usize) -> String {
         MOST_REMARKS,
         width,
     );
-    let part: String = (document
+    let part = (document
         .grading
         .as_ref()
         .and_then(|grading| grading.shard.as_ref()))
@@ -104,15 +104,15 @@ fn rows(table: &Table<'_>, width: usize) -> String {
     };
     let widths: Vec<usize> = (0..table.problems.len() + 2).map(widest).collect();
     // The total matters more than the problems that do not fit before it.
-    let last: usize = widths.len() - 1;
-    let room: usize = width.saturating_sub(widths[last] + 2).max(widths[0] + 4);
+    let last = widths.len() - 1;
+    let room = width.saturating_sub(widths[last] + 2).max(widths[0] + 4);
     let joined = |cells: &Vec<String>| {
         let padded: Vec<String> = cells[..last]
             .iter()
             .zip(&widths)
             .map(|(cell, width)| pad(cell, *width))
             .collect();
-        let gap: String = " ".repeat(2 + widths[last] - width_of(&cells[last]));
+        let gap = " ".repeat(2 + widths[last] - width_of(&cells[last]));
         format!("{}{gap}{}\n", clip(&padded.join("   "), room), cells[last])
     };
     let mut text: String = lines.iter().map(joined).collect();
@@ -127,15 +127,15 @@ fn rows(table: &Table<'_>, width: usize) -> String {
 
 /// "3 authors: mean 50, median 40, 1 with full marks".
 pub(super) fn statistics(table: &Table<'_>) -> String {
-    let authors: String = count(table.rows.len() as u64, "author");
+    let authors = count(table.rows.len() as u64, "author");
     let graded = || table.rows.iter().filter(|row| !row.has_judge_error());
     let mut totals: Vec<f64> = graded().map(Row::total).collect();
     totals.sort_by(f64::total_cmp);
     if totals.len() < 2 {
         return authors;
     }
-    let mean: f64 = totals.iter().sum::<f64>() / totals.len() as f64;
-    let median: f64 = totals[(totals.len() - 1) / 2].midpoint(totals[totals.len() / 2]);
+    let mean = totals.iter().sum::<f64>() / totals.len() as f64;
+    let median = totals[(totals.len() - 1) / 2].midpoint(totals[totals.len() / 2]);
     let full = graded().filter(|row| row.max_total().is_some_and(|max| row.total() >= max));
     format!(
         "{authors}: mean {}, median {}, {} with full marks",
@@ -151,7 +151,7 @@ fn section(heading: &str, items: &[String], most: usize, width: usize) -> String
         return String::new();
     }
     let item = |item: &String| format!("  {}", wrap(item, 4, width).trim_start());
-    let mut text: String =
+    let mut text =
         format!("\n{heading}\n") + &items.iter().take(most).map(item).collect::<String>();
     if items.len() > most {
         text += &format!("  … and {} more\n", number((items.len() - most) as u64));
@@ -198,7 +198,7 @@ pub(crate) fn below(rows: &[&Row<'_>], threshold: &str, width: usize) -> String 
 }
 
 pub(crate) fn written(out: &Path) -> String {
-    let folder: String = line(&out.join("").to_string_lossy()).into_owned();
+    let folder = line(&out.join("").to_string_lossy()).into_owned();
     format!("\nin {folder}: report.html, grades.csv, feedback/, junit.xml, results.json\n")
 }
 
@@ -214,7 +214,7 @@ pub(crate) fn judge_errors(document: &Document) -> String {
             .tests
             .iter()
             .find(|test| test.verdict == Verdict::JudgeError);
-        let cause: String = match failed {
+        let cause = match failed {
             Some(test) if test.public => format!(
                 "{}: {}",
                 in_words(record),
@@ -233,13 +233,13 @@ pub(crate) fn judge_errors(document: &Document) -> String {
             .or_default()
             .push(record.owner());
     }
-    let total: usize = causes.values().map(Vec::len).sum();
-    let mut text: String = format!(
+    let total = causes.values().map(Vec::len).sum::<usize>();
+    let mut text = format!(
         "{} could not be judged, and the same command tries again",
         count(total as u64, "submission")
     );
     for ((problem, cause), owners) in causes.iter().take(MOST_REMARKS) {
-        let others: String = match owners.len() {
+        let others = match owners.len() {
             1 => String::new(),
             all => format!(" and {} more", all - 1),
         };

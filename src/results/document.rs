@@ -1,10 +1,12 @@
 //! The types of the JSON document.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::packed::PackedJudgement;
 use crate::files::KIB;
 use crate::problem::{Limits, Verdict};
-use crate::program::public_part;
 use crate::sandbox::Sandbox;
 
 pub(crate) const FORMAT: u32 = 1;
@@ -19,6 +21,10 @@ pub(crate) struct Document {
     /// Only from `verify`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<ProblemRecord>,
+    /// Only from `grade`: what each record was derived from, by its fingerprint. After a change to
+    /// a problem, the next run takes the results of the unchanged tests from here.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub judgements: BTreeMap<String, PackedJudgement>,
 }
 
 /// What a class was graded on.
@@ -222,6 +228,7 @@ impl Document {
             grading: None,
             submissions,
             problems: Vec::new(),
+            judgements: BTreeMap::new(),
         }
     }
 
@@ -248,25 +255,6 @@ impl SubmissionRecord {
     pub fn has_judge_error(&self) -> bool {
         let is_error = |test: &TestRecord| test.verdict == Verdict::JudgeError;
         self.verdict == Verdict::JudgeError || self.tests.iter().any(is_error)
-    }
-
-    /// Forgets all that could tell of a secret test's data.
-    pub fn hide_secrets(&mut self) {
-        // What is left must not stand in for the whole record in a later run.
-        self.fingerprint = None;
-        if let Some(message) = &mut self.message {
-            message.truncate(public_part(message).len());
-        }
-        for test in self.tests.iter_mut().filter(|test| !test.public) {
-            (
-                test.mismatch,
-                test.cause,
-                test.summary,
-                test.report,
-                test.message,
-                test.fingerprint,
-            ) = Default::default();
-        }
     }
 }
 

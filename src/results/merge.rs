@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Document, GradedProblem, Grading, ShardRecord, SubmissionRecord};
+use super::document::{Document, GradedProblem, Grading, ShardRecord, SubmissionRecord};
 use crate::files::alphabetical;
 
 const MOST_NAMED_SHARDS: usize = 10;
@@ -13,9 +13,10 @@ pub(crate) fn merge(parts: Vec<(String, Document)>) -> Result<Document, String> 
     let mut merged = Document::new(Vec::new());
     merged.grading = common_grading(&parts)?;
     let (sources, documents): (Vec<String>, Vec<Document>) = parts.into_iter().unzip();
-    let mut seen: HashMap<(String, String), (usize, &str)> = HashMap::new();
+    let mut seen = HashMap::new();
     for (source, document) in sources.iter().zip(documents) {
         merged.problems.extend(document.problems);
+        merged.judgements.extend(document.judgements);
         for record in document.submissions {
             let key = (record.owner().to_owned(), record.problem.clone());
             match seen.get(&key) {
@@ -45,7 +46,7 @@ fn agree(left: &SubmissionRecord, right: &SubmissionRecord) -> bool {
 }
 
 fn common_grading(parts: &[(String, Document)]) -> Result<Option<Grading>, String> {
-    let mut problems: Vec<(&str, &GradedProblem)> = Vec::new();
+    let mut problems = Vec::<(_, &GradedProblem)>::new();
     for (source, document) in parts {
         for own in document
             .grading
@@ -88,7 +89,7 @@ fn common_grading(parts: &[(String, Document)]) -> Result<Option<Grading>, Strin
 fn check_shards(parts: &[(String, Document)]) -> Result<(), String> {
     let shards: Vec<(&str, &ShardRecord, &[GradedProblem])> = (parts.iter())
         .filter_map(|(source, document)| {
-            let grading: &Grading = document.grading.as_ref()?;
+            let grading = document.grading.as_ref()?;
             Some((
                 source.as_str(),
                 grading.shard.as_ref()?,

@@ -5,7 +5,9 @@
 
 mod document;
 mod merge;
+mod packed;
 mod read;
+mod secrets;
 mod table;
 
 pub(crate) use document::{
@@ -13,5 +15,6 @@ pub(crate) use document::{
     MismatchRecord, Narrowing, Obstacle, ProblemRecord, ShardRecord, SubmissionRecord, TestRecord,
 };
 pub(crate) use merge::merge;
+pub(crate) use packed::PackedJudgement;
 pub(crate) use read::ReadError;
 pub(crate) use table::{Move, Row, Table, dropped, moves};

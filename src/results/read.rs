@@ -28,9 +28,9 @@ struct Version {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self, ReadError> {
-        let json: Vec<u8> = read_clean(path, MOST_BYTES)?;
+        let json = read_clean(path, MOST_BYTES)?;
         let parsed: serde_json::Result<Self> = serde_json::from_slice(&json);
-        let format: u32 = match &parsed {
+        let format = match &parsed {
             Ok(document) => document.format,
             Err(_) => serde_json::from_slice::<Version>(&json)?.format,
         };

@@ -45,20 +45,20 @@ impl<'a> Table<'a> {
             .flat_map(|grading| &grading.problems);
         let named = (graded.map(|one| &one.problem))
             .chain(document.submissions.iter().map(|record| &record.problem));
-        let mut problems: Vec<&str> = Vec::new();
-        let mut columns: HashMap<&str, usize> = HashMap::new();
-        for problem in named {
+        let mut problems = Vec::new();
+        let mut columns = HashMap::new();
+        for problem in named.map(String::as_str) {
             columns.entry(problem).or_insert_with(|| {
                 problems.push(problem);
                 problems.len() - 1
             });
         }
         let mut rows: Vec<Row<'a>> = Vec::new();
-        let mut places: HashMap<&str, usize> = HashMap::new();
+        let mut places = HashMap::new();
         let mut maxima: Vec<Option<f64>> = vec![None; problems.len()];
         for record in &document.submissions {
-            let name: &str = record.owner();
-            let place: usize = *places.entry(name).or_insert_with(|| {
+            let name = record.owner();
+            let place = *places.entry(name).or_insert_with(|| {
                 let cells = vec![None; problems.len()];
                 rows.push(Row {
                     name,
@@ -67,7 +67,7 @@ impl<'a> Table<'a> {
                 });
                 rows.len() - 1
             });
-            let column: usize = columns[record.problem.as_str()];
+            let column = columns[record.problem.as_str()];
             rows[place].cells[column] = Some(record);
             maxima[column] = record.max_score;
         }
@@ -140,7 +140,7 @@ pub(crate) fn moves(before: &Document, after: &Document) -> Vec<Move> {
         .map(|record| ((record.owner(), record.problem.as_str()), record.score))
         .collect();
     let moved = |record: &SubmissionRecord| {
-        let from: f64 = *earlier.get(&(record.owner(), record.problem.as_str()))?;
+        let from = *earlier.get(&(record.owner(), record.problem.as_str()))?;
         (rounded(from) != rounded(record.score) && !record.has_judge_error()).then(|| Move {
             author: record.owner().to_owned(),
             problem: record.problem.clone(),
@@ -161,8 +161,8 @@ pub(crate) fn dropped<'a>(before: &'a Document, after: &Document) -> Vec<&'a Sub
         Some((shard.index, shard.count))
     };
     // Authors move from part to part whenever the class changes.
-    let is_same_part: bool = part(before).is_some() && part(before) == part(after);
-    let problems: Vec<&str> = Table::of(after).problems;
+    let is_same_part = part(before).is_some() && part(before) == part(after);
+    let problems = Table::of(after).problems;
     let kept: HashSet<(&str, &str)> = (after.submissions.iter())
         .map(|record| (record.owner(), record.problem.as_str()))
         .collect();

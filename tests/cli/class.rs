@@ -425,7 +425,7 @@ fn an_empty_template_gives_way_and_names_stay_as_the_register_has_them() {
 fn doubtful_readings_of_a_class_are_pointed_out() {
     for (files, said) in [
         (
-            ["cs_101_2024_ann.sh", "cs_101_2025_bob.sh"],
+            ["cs_101_5001_ann.sh", "cs_101_5002_bob.sh"],
             "all 2 entries are taken for the work of cs",
         ),
         (

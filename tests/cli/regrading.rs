@@ -417,3 +417,71 @@ fn grades_from_some_of_the_tests_say_so_and_do_not_pass_for_whole_ones() {
         .exits(2)
         .says("different --only or --fail-fast");
 }
+
+#[test]
+fn a_page_of_the_teachers_own_is_saved_before_it_is_overwritten() {
+    let work = Workspace::with_course();
+    work.hand_in(&[("ann.sh", SUM)]).graded(&GRADE, &[]);
+    work.write("out/report.html", "<p>Mine");
+    work.graded(&GRADE, &[]).says("report.html had changed");
+    assert_eq!(work.text_of("out/replaced/1/report.html"), "<p>Mine");
+}
+
+#[test]
+fn merged_results_keep_their_tests_and_a_public_copy_keeps_no_judgement() {
+    let work = Workspace::with_course();
+    work.hand_in(&[("ann.sh", "date +%N"), ("bob.sh", SUM)]);
+    for (shard, name) in [("1/2", "a"), ("2/2", "b")] {
+        let ran = work.graded(&GRADE[..5], &[name, "--shard", shard]);
+        work.write(&format!("{name}.json"), ran.out);
+    }
+    let before = work.graded(&["report", "a.json", "b.json", "--out", "out"], &[]);
+    work.write("problems/sum/tests/secret/3.ans", "0\n");
+    let (old, new) = (
+        before.each_test("report"),
+        work.graded(&GRADE, &[]).each_test("report"),
+    );
+    assert_eq!(old[..3], new[..3]);
+    assert_ne!(old[3], new[3]);
+
+    let public = work.graded(&["report", "out", "--out", "public", "--hide-secrets"], &[]);
+    assert!(public.json().get("judgements").is_none());
+    assert!(!work.text_of("public/results.json").contains("judgements"));
+
+    // Damage to the judgements costs only the time of running those tests.
+    let mut stored = before.json();
+    for packed in stored["judgements"].as_object_mut().unwrap().values_mut() {
+        *packed = json!(packed.as_str().unwrap()[..41]);
+    }
+    work.write("out/results.json", stored.to_string());
+    let ran = work.graded(&GRADE, &[]);
+    assert_eq!(ran.grades(), ["ann sum WA 0", "bob sum WA 75"]);
+    assert_ne!(ran.each_test("report")[0], old[0]);
+}
+
+#[test]
+fn scores_that_the_first_release_stored_are_compared_with_new_ones() {
+    let work = Workspace::with_course();
+    work.hand_in(&[("bob.sh", PRODUCT)]);
+    let stored = crate::reports::stored("format-1.json");
+    work.write("out/results.json", &stored);
+    let stored = serde_json::from_str::<serde_json::Value>(&stored).unwrap();
+    let mut records = stored["submissions"].as_array().unwrap().iter();
+    let old = records.find(|it| it["author"] == "bob" && it["problem"] == "sum");
+    let moved = &work.graded(&GRADE, &[]).json()["moved"][0];
+    assert_eq!(moved["from"].as_f64(), old.unwrap()["score"].as_f64());
+    assert_eq!(moved["to"], 0.0);
+}
+
+#[test]
+fn a_journal_line_without_its_judgement_still_counts() {
+    let work = Workspace::with_course();
+    let ran = work.hand_in(&[("ann.sh", TELLTALE)]).graded(&GRADE, &[]);
+    let line = format!(
+        r#"{{"format":1,"rejudge":false,"submission":{}}}"#,
+        ran.json()["submissions"][0]
+    );
+    work.write("other/journal.jsonl", line + "\n");
+    let resumed = work.graded(&GRADE[..5], &["other"]);
+    assert_eq!((resumed.judged(), resumed.grades()), (0, ran.grades()));
+}

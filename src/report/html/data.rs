@@ -62,7 +62,7 @@ struct Texts(HashMap<String, usize>);
 
 impl Texts {
     fn index(&mut self, text: &str) -> usize {
-        let next: usize = self.0.len();
+        let next = self.0.len();
         (self.0.get(text).copied())
             .unwrap_or_else(|| *self.0.entry(text.to_owned()).or_insert(next))
     }
@@ -115,8 +115,8 @@ pub(super) fn json(document: &Document, table: &Table<'_>) -> String {
 
 fn cell<'a>(record: &'a SubmissionRecord, texts: &mut Texts) -> Cell<'a> {
     let run = |test: &TestRecord| {
-        let said: Option<&String> = test.summary.as_ref().or(test.message.as_ref());
-        let report: String = if test.verdict.is_failure() {
+        let said = test.summary.as_ref().or(test.message.as_ref());
+        let report = if test.verdict.is_failure() {
             report(test)
         } else {
             String::new()

@@ -52,11 +52,11 @@ fn escaped(text: &str) -> String {
 }
 
 fn headings(document: &Document, table: &Table<'_>) -> (String, String) {
-    let problems: String = match table.problems.len() {
+    let problems = match table.problems.len() {
         1..=3 => table.problems.join(", "),
         all => count(all as u64, "problem"),
     };
-    let solutions: String = count(document.submissions.len() as u64, "solution");
+    let solutions = count(document.submissions.len() as u64, "solution");
     match (&document.grading, &document.submissions[..]) {
         (Some(grading), _) => {
             let part = (grading.shard.as_ref())
@@ -72,7 +72,7 @@ fn headings(document: &Document, table: &Table<'_>) -> (String, String) {
                 .iter()
                 .map(|problem| problem.faults.len())
                 .sum();
-            let checked: String = count(document.problems.len() as u64, "problem");
+            let checked = count(document.problems.len() as u64, "problem");
             (
                 format!("Verification of {checked}"),
                 format!("{solutions}, {}", count(faults as u64, "fault")),
@@ -100,9 +100,10 @@ fn findings(document: &Document) -> String {
             }
         }
     }
-    match items.is_empty() {
-        true => items,
-        false => format!("<ul class=\"findings\">\n{items}</ul>\n"),
+    if items.is_empty() {
+        items
+    } else {
+        format!("<ul class=\"findings\">\n{items}</ul>\n")
     }
 }
 

@@ -104,6 +104,16 @@ impl Admin {
         });
     }
 
+    pub fn blob(&self, name: &str) -> Vec<u8> {
+        self.runtime.block_on(async {
+            let context = async_nats::jetstream::new(self.client.clone());
+            let store = context.get_object_store("grader").await.unwrap();
+            let (mut object, mut content) = (store.get(name).await.unwrap(), Vec::new());
+            tokio::io::copy(&mut object, &mut content).await.unwrap();
+            content
+        })
+    }
+
     pub fn put_blob(&self, name: &str, mut content: &[u8]) {
         self.runtime.block_on(async {
             let context = async_nats::jetstream::new(self.client.clone());

@@ -1,6 +1,5 @@
 //! Logins, TLS, and jobs and submissions that are not what they should be.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::process::Command;
 
@@ -148,9 +147,11 @@ fn a_worker_refuses_jobs_that_it_cannot_trust_and_goes_on() {
     };
     let outside: String = farm.files.path("outside.c").display().to_string();
     let source_named = |name: &str| {
-        let files: BTreeMap<&str, &[u8]> = [("a.c", RIGHT.as_bytes()), (name, b"x")].into();
-        let (bundle, known_results) = (("c", "a.c", vec!["a.c"], files), Vec::<()>::new());
-        let source: Vec<u8> = postcard::to_stdvec(&(bundle, known_results)).unwrap();
+        // Each path is encoded after its length, which fits one byte.
+        let encoded = |path: &str| [&[path.len() as u8], path.as_bytes()].concat();
+        let mut source = admin.blob(sound["source"].as_str().unwrap());
+        let at = memchr::memmem::rfind(&source, &encoded("s0.c")).unwrap();
+        source.splice(at..at + encoded("s0.c").len(), encoded(name));
         let hash: String = blake3::hash(&source).to_string();
         admin.put_blob(&hash, &source);
         with("source", &hash)

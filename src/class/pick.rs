@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use super::holdings::{Held, Holdings, MOST_SOURCE_BYTES, is_zip, too_large};
+use super::author_files::{AuthorFile, AuthorFiles, MOST_SOURCE_BYTES, is_zip, too_large};
 use super::notices::listed;
 use crate::files::{Likeness, Naming, ending, read_clean};
 use crate::problem::Problem;
@@ -17,7 +17,7 @@ use crate::results::Obstacle;
 const MOST_SOURCES: usize = 500;
 
 /// What an author handed in for one problem.
-pub(super) struct Handin {
+pub(super) struct Choice {
     /// The main file's path from the top of the class. Empty where there is none.
     pub name: String,
     pub program: Result<Bundle, (Obstacle, String)>,
@@ -28,13 +28,13 @@ pub(super) struct Handin {
 pub(super) struct Picker<'a> {
     naming: &'a Naming,
     builder: &'a Builder,
-    held: &'a [Held],
+    held: &'a [AuthorFile],
     ignored: &'a [String],
     sources: Vec<Submitted<'a>>,
 }
 
 struct Submitted<'a> {
-    held: &'a Held,
+    held: &'a AuthorFile,
     language: &'a Language,
     named: Option<ProblemMatch>,
     text: OnceCell<Vec<u8>>,
@@ -50,9 +50,9 @@ struct ProblemMatch {
 }
 
 impl<'a> Picker<'a> {
-    pub fn new(holdings: &'a Holdings<'_>, naming: &'a Naming, builder: &'a Builder) -> Self {
-        let held = &holdings.files;
-        let source = |held: &'a Held| {
+    pub fn new(own: &'a AuthorFiles<'_>, naming: &'a Naming, builder: &'a Builder) -> Self {
+        let held = &own.files;
+        let source = |held: &'a AuthorFile| {
             Some(Submitted {
                 language: builder.languages().by_ending(&held.path)?,
                 named: problem_match(held, naming),
@@ -65,12 +65,12 @@ impl<'a> Picker<'a> {
             naming,
             builder,
             held,
-            ignored: &holdings.ignored,
+            ignored: &own.ignored,
             sources,
         }
     }
 
-    pub fn pick(&self, index: usize, problem: &Problem) -> Handin {
+    pub fn pick(&self, index: usize, problem: &Problem) -> Choice {
         let Source::Path(rules) = problem.as_submission(&SourcePath::default()) else {
             unreachable!("a path stays a path");
         };
@@ -86,7 +86,7 @@ impl<'a> Picker<'a> {
         let main = match chosen {
             Ok(main) => main,
             Err(obstacle) => {
-                return Handin {
+                return Choice {
                     name: String::new(),
                     program: Err(obstacle),
                     passed_over: Vec::new(),
@@ -102,7 +102,7 @@ impl<'a> Picker<'a> {
         } else {
             self.gather(main.held, &rules)
         };
-        Handin {
+        Choice {
             name: main.held.shown.clone(),
             passed_over: self.passed_over(main, gathered.as_ref().ok(), index),
             program: gathered.map(|gathered| gathered.bundle),
@@ -139,7 +139,7 @@ impl<'a> Picker<'a> {
         let zips = (self.held.iter())
             .filter(|held| is_zip(&held.path) && is_open(problem_match(held, self.naming)));
         let is_withheld =
-            |held: &&Held| gathered.is_some_and(|it| it.withheld.contains(&held.path));
+            |held: &&AuthorFile| gathered.is_some_and(|it| it.withheld.contains(&held.path));
         let data = self.held.iter().filter(is_withheld);
         (sources.map(|one| one.held).chain(zips).chain(data))
             .map(|held| held.shown.clone())
@@ -172,10 +172,10 @@ impl<'a> Picker<'a> {
     }
 
     fn absence(&self, problem: usize) -> (Obstacle, String) {
-        let is_open = |held: &&Held| {
+        let is_open = |held: &&AuthorFile| {
             problem_match(held, self.naming).is_none_or(|named| named.problem == problem)
         };
-        let others: Vec<&Held> = self.held.iter().filter(is_open).collect();
+        let others: Vec<&AuthorFile> = self.held.iter().filter(is_open).collect();
         if let Some((held, flaw)) = others
             .iter()
             .find_map(|held| Some((held, held.flaw.as_ref()?)))
@@ -250,7 +250,11 @@ impl<'a> Picker<'a> {
         Err((Obstacle::Ambiguous, reason))
     }
 
-    fn gather(&self, main: &Held, rules: &SourcePath) -> Result<Gathered, (Obstacle, String)> {
+    fn gather(
+        &self,
+        main: &AuthorFile,
+        rules: &SourcePath,
+    ) -> Result<Gathered, (Obstacle, String)> {
         let unusable = |reason: &str| (Obstacle::Unusable, format!("{} {reason}", main.shown));
         if let Some(flaw) = &main.flaw {
             return Err(unusable(flaw));
@@ -304,7 +308,7 @@ impl Submitted<'_> {
 }
 
 /// The surest of the file's names tells, and of equally sure ones the outermost.
-fn problem_match(held: &Held, naming: &Naming) -> Option<ProblemMatch> {
+fn problem_match(held: &AuthorFile, naming: &Naming) -> Option<ProblemMatch> {
     if let Some(problem) = held.problem {
         return Some(ProblemMatch {
             problem,

@@ -21,12 +21,10 @@ const ZIP_LIMITS: ZipLimits = ZipLimits {
     entries: 1_000_000,
 };
 
-pub(crate) struct Class {
+pub(super) struct Class {
     /// In alphabetical order.
-    pub(super) authors: Vec<Author>,
-    pub(super) naming: Naming,
-    /// The real folder that holds everyone's files.
-    folder: PathBuf,
+    pub authors: Vec<Author>,
+    pub naming: Naming,
     /// What was left out, or looks mistaken.
     pub notices: Vec<String>,
     _unpacked: Option<TempDir>,
@@ -94,18 +92,12 @@ impl Class {
                 notices: notices(&authors, &lister, &replaced, unpacked.is_some()),
                 authors,
                 naming,
-                folder,
                 _unpacked: unpacked,
             }),
             count => refusal(&format!(
                 "there are {count} authors, and the limit is {MOST_AUTHORS}"
             )),
         }
-    }
-
-    /// Removes what was unpacked, which a kill would leave behind. Returns the real folder.
-    pub fn close(self) -> PathBuf {
-        self.folder
     }
 }
 

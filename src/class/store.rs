@@ -4,6 +4,7 @@
 //! journal as it arrives, and the journal goes only once a new `results.json` is in place. So at
 //! every moment each finished result is in one of the two.
 
+use std::cell::OnceCell;
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
@@ -12,11 +13,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::digest;
+use super::manifest::fingerprint;
 use super::scratch::is_disk_full;
 use crate::files::{write_atomically, write_derived};
 use crate::judge::{Error, Fault};
-use crate::results::{Document, FORMAT, ReadError, SubmissionRecord};
+use crate::results::{Document, FORMAT, PackedJudgement, ReadError, SubmissionRecord};
 use crate::sandbox::interrupt;
 
 pub(crate) const RESULTS: &str = "results.json";
@@ -38,22 +39,24 @@ pub(crate) struct Store {
     folder: PathBuf,
     /// The last complete run.
     pub previous: Option<Document>,
-    journal: Option<File>,
+    journal: OnceCell<File>,
     _lock: File,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Line<R> {
+struct Line<R, J> {
     format: u32,
     /// Whether its run was told to judge everything again.
     rejudge: bool,
     submission: R,
+    /// What the record was derived from.
+    judgement: Option<J>,
 }
 
 impl Store {
     /// Waits until no other process uses the folder.
     pub fn open(folder: &Path, warn: impl Fn(&str)) -> Result<Self, Error> {
-        let results: PathBuf = folder.join(RESULTS);
+        let results = folder.join(RESULTS);
         let refusal = |message: String| Error::new(Fault::Input, message);
         let taken = [RESULTS, CSV, JUNIT, HTML, FEEDBACK, JOURNAL]
             .into_iter()
@@ -64,7 +67,7 @@ impl Store {
                 folder.join(name).display()
             )));
         }
-        let lock: File = lock(folder, &warn).map_err(|error| match error.kind() {
+        let lock = lock(folder, &warn).map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted => Error::interrupted(),
             _ if is_disk_full(&error) => cannot_write(folder, &error),
             _ => refusal(format!(
@@ -77,7 +80,7 @@ impl Store {
         let mut store = Self {
             folder: folder.to_owned(),
             previous: None,
-            journal: None,
+            journal: OnceCell::new(),
             _lock: lock,
         };
         store.previous = match Document::read(&results) {
@@ -97,32 +100,38 @@ impl Store {
         Ok(store)
     }
 
-    /// The results of runs that did not finish, oldest first.
-    pub(super) fn unfinished(&self, only_rejudged: bool) -> Vec<SubmissionRecord> {
-        let text: Vec<u8> = fs::read(self.folder.join(JOURNAL)).unwrap_or_default();
+    /// The last complete run and then the journal. A `rejudge` goes on only from its own results.
+    pub(super) fn reusable(&self, rejudge: bool) -> Document {
+        let complete = self.previous.as_ref().filter(|_| !rejudge).cloned();
+        let mut all = complete.unwrap_or_else(|| Document::new(Vec::new()));
+        let text = self.read(JOURNAL.as_ref()).unwrap_or_default();
         // A line that a kill or a full disk cut short is no JSON, and is judged again.
-        (text.split(|byte| *byte == b'\n'))
-            .filter_map(|line| serde_json::from_slice::<Line<SubmissionRecord>>(line).ok())
-            .filter(|line| line.format <= FORMAT && (line.rejudge || !only_rejudged))
-            .map(|line| line.submission)
-            .collect()
+        let lines = (text.split(|byte| *byte == b'\n'))
+            .filter_map(|line| serde_json::from_slice::<Line<SubmissionRecord, _>>(line).ok());
+        for line in lines.filter(|line| line.format <= FORMAT && (line.rejudge || !rejudge)) {
+            (all.judgements).extend(line.submission.fingerprint.clone().zip(line.judgement));
+            all.submissions.push(line.submission);
+        }
+        all
     }
 
     pub(super) fn add(
-        &mut self,
+        &self,
         submission: &SubmissionRecord,
+        judgement: Option<&PackedJudgement>,
         rejudge: bool,
     ) -> Result<(), Error> {
-        let path: PathBuf = self.folder.join(JOURNAL);
-        let mut append = || -> io::Result<()> {
-            let journal: &mut File = match &mut self.journal {
+        let path = self.folder.join(JOURNAL);
+        let append = || {
+            let mut journal = match self.journal.get() {
                 Some(journal) => journal,
-                none => none.insert(open_journal(&path)?),
+                None => open_journal(&path).map(|file| self.journal.get_or_init(|| file))?,
             };
-            let mut line: Vec<u8> = serde_json::to_vec(&Line {
+            let mut line = serde_json::to_vec(&Line {
                 format: FORMAT,
                 rejudge,
                 submission,
+                judgement,
             })?;
             line.push(b'\n');
             journal.write_all(&line)?;
@@ -132,27 +141,32 @@ impl Store {
     }
 
     /// The same until [`Self::end_run`], so that the same command finds its jobs on a queue again.
+    #[cfg_attr(not(feature = "queue"), allow(dead_code))]
     pub fn run_name(&self, rejudge: bool) -> Result<String, Error> {
-        let path: PathBuf = self.folder.join(RUN);
+        let path = self.folder.join(RUN);
         let seed: Vec<u8> = match fs::read(&path) {
             Ok(seed) => seed,
             Err(_) => {
-                let random: u64 = RandomState::new().hash_one(&path);
-                let seed: Vec<u8> = format!("{random:016x}\n").into_bytes();
+                let random = RandomState::new().hash_one(&path);
+                let seed = format!("{random:016x}\n").into_bytes();
                 self.write(RUN, &seed)?;
                 seed
             }
         };
-        Ok(digest(&(seed, rejudge)))
+        Ok(fingerprint(&(seed, rejudge)))
     }
 
-    pub fn end_run(&self) -> Result<(), Error> {
+    pub(super) fn end_run(&self) -> Result<(), Error> {
         self.remove(RUN)
     }
 
     pub fn write(&self, name: &str, content: &[u8]) -> Result<(), Error> {
-        let path: PathBuf = self.folder.join(name);
+        let path = self.folder.join(name);
         write_atomically(&path, content).map_err(|error| cannot_write(&path, &error))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
     }
 
     /// `None` if there is no such file.
@@ -166,7 +180,7 @@ impl Store {
             (1_u64..).map(|number| self.folder.join(REPLACED).join(number.to_string()));
         let folder: PathBuf = folders.find(|folder| !folder.exists()).unwrap_or_default();
         for (name, content) in files {
-            let path: PathBuf = folder.join(name);
+            let path = folder.join(name);
             write_atomically(&path, content).map_err(|error| cannot_write(&path, &error))?;
         }
         Ok(folder)
@@ -174,7 +188,7 @@ impl Store {
 
     /// Leaves a report alone that would not change.
     pub fn write_report(&self, name: impl AsRef<Path>, content: &[u8]) -> Result<(), Error> {
-        let path: PathBuf = self.folder.join(name);
+        let path = self.folder.join(name);
         let has_size = |status: fs::Metadata| status.len() == content.len() as u64;
         if path.metadata().is_ok_and(has_size) && fs::read(&path).is_ok_and(|old| old == content) {
             return Ok(());
@@ -183,7 +197,7 @@ impl Store {
     }
 
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<(), Error> {
-        let path: PathBuf = self.folder.join(name);
+        let path = self.folder.join(name);
         match fs::remove_file(&path) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 Err(cannot_write(&path, &error))
@@ -214,11 +228,11 @@ fn holds_results(folder: &Path) -> bool {
 
 fn lock(folder: &Path, warn: impl Fn(&str)) -> io::Result<File> {
     fs::create_dir_all(folder)?;
-    let file: File = OpenOptions::new()
+    let file = OpenOptions::new()
         .create(true)
         .append(true)
         .open(folder.join(LOCK))?;
-    let mut is_waiting: bool = false;
+    let mut is_waiting = false;
     // A blocking lock would not notice Ctrl-C.
     while !interrupt::requested() {
         match file.try_lock() {
@@ -239,12 +253,12 @@ fn lock(folder: &Path, warn: impl Fn(&str)) -> io::Result<File> {
 
 /// Drops a last line that was cut short, which would spoil the next.
 fn open_journal(path: &Path) -> io::Result<File> {
-    let mut file: File = OpenOptions::new()
+    let mut file = OpenOptions::new()
         .create(true)
         .read(true)
         .append(true)
         .open(path)?;
-    let mut text: Vec<u8> = Vec::new();
+    let mut text = Vec::new();
     file.read_to_end(&mut text)?;
     file.set_len(memchr::memrchr(b'\n', &text).map_or(0, |end| end as u64 + 1))?;
     Ok(file)

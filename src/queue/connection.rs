@@ -14,47 +14,20 @@ use async_nats::jetstream::stream::{self, DirectGetErrorKind, DiscardPolicy, Ret
 use async_nats::{Client, ConnectErrorKind, Event};
 use serde_json::Value;
 
-use super::Address;
+use super::address::Address;
 use super::blobs::Blobs;
-use super::wire::{JOBS, Lane, RESULTS, Ticket};
+use super::request::{KEPT, Log, Notice, RequestError, TIMEOUT};
+use super::wire::{JOBS, JobId, Lane, RESULTS};
 use crate::judge::{Error, Fault};
 use crate::sandbox::interrupt;
-
-/// How long the server keeps an answer, a blob, or a job that nobody takes.
-pub(super) const KEPT: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 /// A job whose worker is silent for this long goes to another.
 const ACK_WAIT: Duration = Duration::from_secs(20);
 
-/// How long the server may take over one request.
-pub(super) const TIMEOUT: Duration = Duration::from_secs(10);
-
-/// A server that is there and fails this many times in a row will not mend by itself.
-pub(super) const MOST_FAILURES: u32 = 5;
-pub(super) const PAUSE: Duration = Duration::from_secs(1);
-
 /// What an account is taken to have if it requires sizes and has no limit of its own.
 const UNSTATED_STORAGE: i64 = 2 << 30;
 
-/// What the person at the terminal should know.
-pub(crate) enum Notice {
-    Plain(String),
-    Warning(String),
-}
-
-pub(crate) type Log = Arc<dyn Fn(Notice) + Send + Sync>;
-
-/// A request that failed, and may work when it is made again.
-#[derive(Debug)]
-pub(super) struct Trouble(pub String);
-
-impl<E: std::error::Error> From<E> for Trouble {
-    fn from(error: E) -> Self {
-        Self(error.to_string())
-    }
-}
-
-pub(super) struct Link {
+pub(super) struct Connection {
     pub client: Client,
     pub jobs: stream::Stream,
     pub blobs: Blobs,
@@ -63,7 +36,7 @@ pub(super) struct Link {
     shown: String,
 }
 
-impl Link {
+impl Connection {
     /// Fails if the server is not there now. From then on, it reconnects for ever.
     pub async fn open(address: &Address, name: &str, log: &Log) -> Result<Self, Error> {
         let (log, shown) = (Arc::clone(log), address.to_string());
@@ -87,7 +60,7 @@ impl Link {
             .ping_interval(TIMEOUT)
             .connection_timeout(TIMEOUT)
             .event_callback(tell);
-        let client: Client = (options.connect(address.server.clone()).await).map_err(|error| {
+        let client = (options.connect(address.server.clone()).await).map_err(|error| {
             let (fault, advice) = match error.kind() {
                 ConnectErrorKind::AuthorizationViolation | ConnectErrorKind::Authentication => (
                     Fault::Input,
@@ -100,10 +73,10 @@ impl Link {
             };
             Error::new(fault, format!("cannot connect to {address}: {error}; {advice}"))
         })?;
-        let mut context: jetstream::Context = jetstream::new(client.clone());
+        let mut context = jetstream::new(client.clone());
         context.set_timeout(TIMEOUT);
         let (jobs, results, blobs) =
-            (furnish(&context, &client).await).map_err(|trouble| failure(address, trouble))?;
+            (open_streams(&context, &client).await).map_err(|error| failure(address, error))?;
         Ok(Self {
             blobs,
             shown: address.to_string(),
@@ -115,11 +88,11 @@ impl Link {
     }
 
     /// Makes the streams again, for a server that has come back without its store.
-    pub async fn refurnish(&self) -> Result<(), Trouble> {
-        furnish(&self.context, &self.client).await.map(drop)
+    pub async fn reopen_streams(&self) -> Result<(), RequestError> {
+        open_streams(&self.context, &self.client).await.map(drop)
     }
 
-    pub async fn open_lane(&self, lane: &Lane) -> Result<(), Trouble> {
+    pub async fn open_lane(&self, lane: &Lane) -> Result<(), RequestError> {
         let config = pull::Config {
             durable_name: Some(lane.0.clone()),
             filter_subject: format!("{JOBS}.{}.*.*", lane.0),
@@ -139,7 +112,7 @@ impl Link {
 
     /// Stores the message, unless its subject has one. A message id would do that only for the
     /// two minutes of the server's window for duplicates.
-    pub async fn store_once(&self, subject: String, payload: Vec<u8>) -> Result<(), Trouble> {
+    pub async fn store_once(&self, subject: String, payload: Vec<u8>) -> Result<(), RequestError> {
         let message = PublishMessage::build()
             .payload(payload.into())
             .expected_last_subject_sequence(0);
@@ -149,8 +122,8 @@ impl Link {
         }
     }
 
-    pub async fn stored_answer(&self, ticket: &Ticket) -> Result<Option<Vec<u8>>, Trouble> {
-        let subject: String = ticket.answer_subject();
+    pub async fn stored_answer(&self, job_id: &JobId) -> Result<Option<Vec<u8>>, RequestError> {
+        let subject = job_id.answer_subject();
         match self.results.direct_get_last_for_subject(subject).await {
             Ok(message) => Ok(Some(message.payload.into())),
             Err(error) if error.kind() == DirectGetErrorKind::NotFound => Ok(None),
@@ -167,12 +140,12 @@ impl Link {
         self.client.statistics().connects.load(Ordering::Relaxed)
     }
 
-    pub fn failure(&self, trouble: Trouble) -> Error {
-        failure(&self.shown, trouble)
+    pub fn failure(&self, error: RequestError) -> Error {
+        failure(&self.shown, error)
     }
 }
 
-fn failure(address: impl Display, Trouble(reason): Trouble) -> Error {
+fn failure(address: impl Display, RequestError(reason): RequestError) -> Error {
     let advice = if ["resource", "maximum", "max bytes"]
         .iter()
         .any(|word| reason.contains(word))
@@ -186,10 +159,10 @@ fn failure(address: impl Display, Trouble(reason): Trouble) -> Error {
 }
 
 /// Makes what is missing. What exists keeps its settings, which are the administrator's to edit.
-async fn furnish(
+async fn open_streams(
     context: &jetstream::Context,
     client: &Client,
-) -> Result<(stream::Stream, stream::Stream, Blobs), Trouble> {
+) -> Result<(stream::Stream, stream::Stream, Blobs), RequestError> {
     let max_bytes = required_sizes(context).await;
     let config = |name: &str, subject: String, sixteenths| stream::Config {
         max_bytes: max_bytes(sixteenths),
@@ -205,7 +178,7 @@ async fn furnish(
     };
     let jobs = (context.get_or_create_stream(jobs).await).map_err(|error| match error.kind() {
         CreateStreamErrorKind::JetStreamUnavailable => {
-            Trouble("it has no JetStream; start it as `nats-server -js`".into())
+            RequestError("it has no JetStream; start it as `nats-server -js`".into())
         }
         _ => error.into(),
     })?;

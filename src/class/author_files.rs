@@ -25,7 +25,7 @@ const ZIP_LIMITS: ZipLimits = ZipLimits {
     entries: 50_000,
 };
 
-pub(super) struct Held {
+pub(super) struct AuthorFile {
     pub path: PathBuf,
     /// The author's own folder that it lies in, from which it may include other files.
     pub home: PathBuf,
@@ -38,8 +38,8 @@ pub(super) struct Held {
     pub flaw: Option<String>,
 }
 
-pub(super) struct Holdings<'a> {
-    pub files: Vec<Held>,
+pub(super) struct AuthorFiles<'a> {
+    pub files: Vec<AuthorFile>,
     /// The folders that were not looked into, from the top of the class.
     pub ignored: Vec<String>,
     /// What is doubtful in the author's zips.
@@ -50,9 +50,9 @@ pub(super) struct Holdings<'a> {
     scratch: Option<TempDir>,
 }
 
-impl Held {
+impl AuthorFile {
     pub fn stem(&self) -> &str {
-        let name: &str = self.names.last().map_or("", String::as_str);
+        let name = self.names.last().map_or("", String::as_str);
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 
@@ -91,7 +91,7 @@ impl Held {
     }
 }
 
-impl<'a> Holdings<'a> {
+impl<'a> AuthorFiles<'a> {
     /// Fails only for a fault of this machine. What is wrong with a file is that file's flaw.
     pub fn of(
         author: &Author,
@@ -99,7 +99,7 @@ impl<'a> Holdings<'a> {
         problems: &'a [Problem],
         builder: &'a Builder,
     ) -> io::Result<Self> {
-        let mut holdings = Self {
+        let mut own = Self {
             files: Vec::new(),
             ignored: Vec::new(),
             notices: Vec::new(),
@@ -109,17 +109,17 @@ impl<'a> Holdings<'a> {
             scratch: None,
         };
         for upload in &author.uploads {
-            let held = Held::of(upload);
+            let held = AuthorFile::of(upload);
             if upload.kind.is_dir() {
-                holdings.add_folder(held);
+                own.add_folder(held);
             } else if upload.kind.is_file() {
-                holdings.add_loose(held, &upload.name)?;
+                own.add_loose(held, &upload.name)?;
             } else {
-                holdings.files.push(held.flawed(NOT_PLAIN));
+                own.files.push(held.flawed(NOT_PLAIN));
             }
         }
-        holdings.unpack_zips(builder)?;
-        Ok(holdings)
+        own.unpack_zips(builder)?;
+        Ok(own)
     }
 
     fn scratch(&mut self) -> io::Result<PathBuf> {
@@ -128,7 +128,7 @@ impl<'a> Holdings<'a> {
     }
 
     /// A file among other people's is copied to where its only neighbours are its author's.
-    fn add_loose(&mut self, mut held: Held, name: &str) -> io::Result<()> {
+    fn add_loose(&mut self, mut held: AuthorFile, name: &str) -> io::Result<()> {
         let name = &*fitting_name(name);
         match (!is_zip(&held.path)).then(|| read_limited(&held.path, MOST_SOURCE_BYTES)) {
             Some(Ok(text)) => {
@@ -150,7 +150,7 @@ impl<'a> Holdings<'a> {
         Ok(())
     }
 
-    fn add_folder(&mut self, folder: Held) {
+    fn add_folder(&mut self, folder: AuthorFile) {
         let (mut files, mut leftovers) = (Vec::new(), Vec::new());
         let mut walk = WalkDir::new(&folder.path)
             .min_depth(1)
@@ -181,7 +181,7 @@ impl<'a> Holdings<'a> {
                 leftovers.extend((!is_hidden).then_some(held));
             } else {
                 let flaw = self.flaw_of(entry.path(), &folder.path);
-                files.push(Held { flaw, ..held });
+                files.push(AuthorFile { flaw, ..held });
             }
             count += 1;
             if count > MOST_FILES {
@@ -239,7 +239,7 @@ impl<'a> Holdings<'a> {
         let has_sources =
             (self.files.iter()).any(|file| self.languages.by_ending(&file.path).is_some());
         let naming = self.naming;
-        let is_handed_in = |file: &mut Held| {
+        let is_handed_in = |file: &mut AuthorFile| {
             let is_named = |name: &String| {
                 naming
                     .problem_of(name.split('.').next().unwrap_or_default())
@@ -251,7 +251,7 @@ impl<'a> Holdings<'a> {
                     || file.problem.is_some()
                     || naming.ids().len() > 1 && file.names.iter().any(is_named))
         };
-        let zips: Vec<Held> = self.files.extract_if(.., is_handed_in).collect();
+        let zips: Vec<AuthorFile> = self.files.extract_if(.., is_handed_in).collect();
         for (number, mut zip) in zips.into_iter().enumerate() {
             if number >= MOST_ZIPS {
                 self.files
@@ -273,7 +273,7 @@ impl<'a> Holdings<'a> {
                     let stem = zip.stem().to_owned();
                     zip.names.pop();
                     zip.names.push(stem);
-                    let folder = Held { path: into, ..zip };
+                    let folder = AuthorFile { path: into, ..zip };
                     (self.files)
                         .extend(lost.iter().map(|link| folder.below(link).flawed(NOT_PLAIN)));
                     self.add_folder(folder);

@@ -1,4 +1,4 @@
-//! Keeps the object store supplied with what the jobs name.
+//! Uploads what the jobs name to the object store.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -7,9 +7,9 @@ use std::time::Instant;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::blobs::Blobs;
-use super::link::Trouble;
-use super::manifest::Parcel;
-use super::wire::Digest;
+use super::request::RequestError;
+use crate::class::manifest::PackedProblem;
+use crate::run::Digest;
 
 const UPLOADS_AT_ONCE: usize = 8;
 
@@ -21,23 +21,23 @@ pub(super) enum Content<'a> {
 
 /// When each blob was last seen on the server, or put there.
 #[derive(Default)]
-pub(super) struct Supply {
+pub(super) struct Uploader {
     checked: HashMap<Digest, Instant>,
     replaced: HashMap<Digest, Instant>,
 }
 
-impl Supply {
+impl Uploader {
     /// Uploads the parts of a problem that are missing, unless it has been checked `since` then.
     pub async fn problem(
         &mut self,
         blobs: &Blobs,
-        (digest, parcel): (Digest, &Parcel),
+        (digest, packed): (Digest, &PackedProblem),
         since: Instant,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), RequestError> {
         if self.checked.get(&digest).is_some_and(|at| *at >= since) {
             return Ok(());
         }
-        stream::iter(parts(digest, parcel))
+        stream::iter(parts(digest, packed))
             .map(|(digest, content)| ensure(blobs, digest, content))
             .buffer_unordered(UPLOADS_AT_ONCE)
             .try_collect::<()>()
@@ -53,7 +53,7 @@ impl Supply {
         blobs: &Blobs,
         (digest, content): (Digest, Content<'_>),
         since: Instant,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), RequestError> {
         if self.replaced.get(&digest).is_none_or(|at| *at < since) {
             upload(blobs, digest, content).await?;
             self.replaced.insert(digest, Instant::now());
@@ -65,32 +65,30 @@ impl Supply {
 /// The manifest and the files of a problem.
 pub(super) fn parts(
     digest: Digest,
-    parcel: &Parcel,
+    packed: &PackedProblem,
 ) -> impl Iterator<Item = (Digest, Content<'_>)> {
-    let files = parcel.files.iter().map(|(hash, path)| {
-        let digest = Digest::try_from(hash.clone()).expect("a parcel's files are named by hash");
-        (digest, Content::File(path))
-    });
-    files.chain([(digest, Content::Bytes(&parcel.manifest))])
+    let files = (packed.files.iter()).map(|(digest, path)| (*digest, Content::File(path)));
+    files.chain([(digest, Content::Bytes(&packed.manifest))])
 }
 
 pub(super) async fn ensure(
     blobs: &Blobs,
     digest: Digest,
     content: Content<'_>,
-) -> Result<(), Trouble> {
-    match blobs.has(digest).await? {
-        true => Ok(()),
-        false => upload(blobs, digest, content).await,
+) -> Result<(), RequestError> {
+    if !blobs.has(digest).await? {
+        upload(blobs, digest, content).await?;
     }
+    Ok(())
 }
 
-async fn upload(blobs: &Blobs, digest: Digest, content: Content<'_>) -> Result<(), Trouble> {
+async fn upload(blobs: &Blobs, digest: Digest, content: Content<'_>) -> Result<(), RequestError> {
     match content {
         Content::Bytes(bytes) => blobs.put(digest, bytes).await,
         Content::File(path) => {
-            let file = (tokio::fs::File::open(path).await)
-                .map_err(|error| Trouble(format!("cannot read {}: {error}", path.display())))?;
+            let file = (tokio::fs::File::open(path).await).map_err(|error| {
+                RequestError(format!("cannot read {}: {error}", path.display()))
+            })?;
             blobs.put(digest, file).await
         }
     }

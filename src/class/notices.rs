@@ -1,7 +1,8 @@
 //! Says where a class may have been read otherwise than its teacher meant.
 
-use super::holdings::is_zip;
+use super::author_files::is_zip;
 use super::listing::Lister;
+use super::lms::Download;
 use super::upload::{Author, Upload};
 
 /// `replaced` are the files of attempts that were not the last.
@@ -13,7 +14,7 @@ pub(super) fn notices(
 ) -> Vec<String> {
     let naming = lister.naming;
     let mut notices = Vec::new();
-    let (mut uncut, mut undecoded) = (Vec::new(), Vec::new());
+    let (mut uncut, mut undecoded, mut lookalikes) = (Vec::new(), Vec::new(), Vec::new());
     for Author { name, uploads } in authors {
         let is_collection = |one: &Upload| {
             (one.kind.is_dir() || is_zip(&one.path)) && !lister.problems.contains(&&*one.path)
@@ -23,6 +24,15 @@ pub(super) fn notices(
         } else if uploads.iter().any(is_collection) {
             notices.push(format!("{name} is taken for an author; if the class is sorted by problem, each entry at its top must be a folder, not a zip, named after a problem that -p names"));
         }
+        let is_lookalike = |one: &&Upload| {
+            one.stem() == name && Download::parse(&one.name, one.kind.is_dir()).is_some()
+        };
+        lookalikes.extend(
+            uploads
+                .iter()
+                .filter(is_lookalike)
+                .map(|one| one.shown.clone()),
+        );
         let is_undecoded = |one: &&Upload| {
             one.path
                 .file_name()
@@ -42,6 +52,11 @@ pub(super) fn notices(
             &uncut,
             "each of these is taken for an author, though it names a problem",
             "; a name of the form author_problem is taken apart",
+        ),
+        (
+            &lookalikes,
+            "each of these is taken for an author, though its name is like that of a download",
+            "",
         ),
         (
             &undecoded,

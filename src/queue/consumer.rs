@@ -12,8 +12,9 @@ use async_nats::jetstream::consumer::PullConsumer;
 use futures_util::TryStreamExt;
 use tokio::time::timeout;
 
-use super::link::{Link, PAUSE, TIMEOUT, Trouble};
-use super::wire::{Lane, Presence};
+use super::connection::Connection;
+use super::request::{PAUSE, RequestError, TIMEOUT};
+use super::wire::{Lane, WorkerInfo};
 
 pub(super) struct Delivery {
     pub message: Message,
@@ -24,7 +25,7 @@ pub(super) struct Delivery {
 }
 
 #[derive(Default)]
-pub(super) struct Intake {
+pub(super) struct Consumer {
     consumers: BTreeMap<Lane, PullConsumer>,
     /// The lanes that have not been found empty since they were listed, with their waits.
     open: BTreeMap<Lane, Duration>,
@@ -32,15 +33,19 @@ pub(super) struct Intake {
     last: Option<Lane>,
 }
 
-impl Intake {
-    pub async fn take(&mut self, link: &Link, me: &Presence) -> Result<Option<Delivery>, Trouble> {
+impl Consumer {
+    pub async fn take(
+        &mut self,
+        connection: &Connection,
+        me: &WorkerInfo,
+    ) -> Result<Option<Delivery>, RequestError> {
         if self.open.is_empty() || self.listed.is_none_or(|listed| listed.elapsed() > PAUSE) {
-            self.list(link, me).await?;
+            self.list(connection, me).await?;
         }
         while let Some((lane, ack_wait)) = self.next_lane() {
             let fetch = async {
                 let batch = self.consumers[&lane].fetch().max_messages(1).messages();
-                (batch.await?.try_next().await).map_err(|error| Trouble(error.to_string()))
+                (batch.await?.try_next().await).map_err(|error| RequestError(error.to_string()))
             };
             let fetched = timeout(TIMEOUT, fetch).await;
             self.last = Some(lane.clone());
@@ -63,17 +68,17 @@ impl Intake {
         lanes.next().map(|(lane, wait)| (lane.clone(), *wait))
     }
 
-    async fn list(&mut self, link: &Link, me: &Presence) -> Result<(), Trouble> {
+    async fn list(&mut self, connection: &Connection, me: &WorkerInfo) -> Result<(), RequestError> {
         self.open.clear();
-        let mut lanes = link.jobs.consumers();
+        let mut lanes = connection.jobs.consumers();
         while let Some(info) = lanes.try_next().await? {
             let lane = Lane(info.name);
             if !me.serves(&lane) {
                 continue;
             }
             if !self.consumers.contains_key(&lane) {
-                let consumer = link.jobs.get_consumer(&lane.0).await;
-                let consumer = consumer.map_err(|error| Trouble(error.to_string()))?;
+                let consumer = connection.jobs.get_consumer(&lane.0).await;
+                let consumer = consumer.map_err(|error| RequestError(error.to_string()))?;
                 self.consumers.insert(lane.clone(), consumer);
             }
             self.open.insert(lane, info.config.ack_wait);

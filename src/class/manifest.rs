@@ -1,24 +1,21 @@
-//! A loaded problem as it travels: the model, with each file named by the hash of its content.
+//! A problem by its content alone, with each file named by its digest. It tells whether a problem
+//! has changed, and is what travels to a worker.
 //!
 //! The model is taken apart field by field here, with no `..`. A new field that holds a path must
 //! go through `each_file`; any other needs only a mention.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use blake3::Hash;
 use serde::{Deserialize, Serialize};
 
-use crate::judge::{Credit, Error, Fault};
-use crate::problem::{
-    Check, Group, JudgeProgram, Member, Problem, Rules, Test, TestSettings, Verdict,
-};
-use crate::program::{Builder, Bundle, ExtraFile, Source};
+use crate::judge::{Error, Fault, Judge, TestResult};
+use crate::problem::{Check, Group, JudgeProgram, Member, Problem, Rules, Test, TestSettings};
+use crate::program::{Bundle, ExtraFile, Source};
+use crate::run::{Data, Digest};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Manifest {
+pub(crate) struct Manifest {
     id: String,
     rules: Rules,
     /// Moved out of the rules, which cannot be read back with it.
@@ -27,87 +24,77 @@ pub(super) struct Manifest {
     scoring: Group,
 }
 
-/// By the test's index, results that an earlier run has found and that still hold.
-pub(crate) type Known = BTreeMap<usize, (Verdict, Credit)>;
-
-/// All that a worker needs of a problem.
-pub(super) struct Parcel {
+pub(crate) struct PackedProblem {
+    /// Encoded.
     pub manifest: Vec<u8>,
-    /// By the hash in hexadecimal digits.
-    pub files: BTreeMap<String, PathBuf>,
+    pub files: BTreeMap<Digest, PathBuf>,
     /// Of the checkers and the interactor.
     pub languages: BTreeSet<String>,
+    /// Of all that decides verdicts and scores. A copy elsewhere is the same problem.
+    pub fingerprint: String,
+    /// Of each test with the rules that judge it, but without the limits, which go by language.
+    pub(super) tests: Vec<String>,
 }
 
-impl Parcel {
-    /// Reads every test.
-    pub fn of(problem: &Problem, builder: &Builder) -> Result<Self, Error> {
-        let mut manifest: Manifest = Manifest::of(problem);
-        // They travel inside each submission.
-        manifest.rules.extra.clear();
-        let mut languages: BTreeSet<String> = BTreeSet::new();
-        for source in manifest.sources() {
-            let bundle: Bundle = match &*source {
-                Source::Path(path) => builder.gather(path)?,
-                Source::Bundle(bundle) => bundle.clone(),
-                Source::Command { line, .. } => {
-                    let message = format!("the command `{line}` cannot be sent to a worker");
-                    return Err(Error::new(Fault::Input, message));
-                }
-            };
-            languages.insert(bundle.language.clone());
-            *source = Source::Bundle(bundle);
+impl PackedProblem {
+    pub fn of(problem: &Problem, judge: &Judge) -> Result<Self, Error> {
+        let mut manifest = Manifest::of(problem);
+        let (mut languages, mut files) = (BTreeSet::new(), BTreeMap::new());
+        for program in manifest.programs() {
+            if let Source::Path(path) = &program.source {
+                program.source = Source::Bundle(judge.builder.gather(path)?);
+            }
+            if let Source::Bundle(bundle) = &program.source {
+                languages.insert(bundle.language.clone());
+            }
         }
-        let mut files: BTreeMap<String, PathBuf> = BTreeMap::new();
         for path in manifest.each_file() {
-            let hash: Hash = hash_of(path).map_err(|error| {
-                let message = format!("cannot read {}: {error}", path.display());
-                Error::new(Fault::Input, message)
-            })?;
-            let local: PathBuf = std::mem::replace(path, hash.to_string().into());
-            files.insert(hash.to_string(), local);
+            let digest = judge.runs.digest(Data::File(path));
+            let digest = digest.map_err(|error| Error::new(Fault::Input, error))?;
+            files.insert(digest, std::mem::replace(path, digest.to_string().into()));
         }
+        let encoded = encode(&manifest);
+        manifest.programs().for_each(|program| program.name.clear());
+        let limits = (
+            std::mem::take(&mut manifest.rules.limits),
+            std::mem::take(&mut manifest.rules.language_limits),
+        );
+        let rules = fingerprint(&(&manifest.rules, manifest.ignores_exit_code));
+        let tests = Vec::from_iter(manifest.tests.iter().map(|it| fingerprint(&(&rules, it))));
         Ok(Self {
-            manifest: encode(&manifest),
+            manifest: encoded,
+            fingerprint: fingerprint(&(&tests, limits, &manifest.scoring)),
             files,
             languages,
+            tests,
         })
     }
 }
 
+/// The start of a value's digest, as the stored results show it.
+pub(super) fn fingerprint(value: &impl Serialize) -> String {
+    Digest::of_bytes(&encode(value)).to_string()[..32].to_owned()
+}
+
 impl Manifest {
     fn of(problem: &Problem) -> Self {
-        let Problem {
-            id,
-            rules,
-            tests,
-            scoring,
-            // No verdict or score depends on the rest.
-            title: _,
-            path: _,
-            root: _,
-            tests_folder: _,
-            solution_sources: _,
-            tool_sources: _,
-            cached: _,
-        } = problem;
         Self {
-            id: id.clone(),
+            id: problem.id.clone(),
             rules: Rules {
                 ignores_exit_code: false,
-                ..rules.clone()
+                ..problem.rules.clone()
             },
-            ignores_exit_code: rules.ignores_exit_code,
-            tests: tests.clone(),
-            scoring: scoring.clone(),
+            ignores_exit_code: problem.rules.ignores_exit_code,
+            tests: problem.tests.clone(),
+            scoring: problem.scoring.clone(),
         }
     }
 
     /// Also returns the files that it names. Refuses one that names anything on this machine.
-    pub fn decode(bytes: &[u8]) -> Result<(Self, Vec<Hash>), String> {
+    pub fn decode(bytes: &[u8]) -> Result<(Self, BTreeSet<Digest>), String> {
         let mut manifest: Self = decode(bytes)?;
-        for source in manifest.sources() {
-            match source {
+        for program in manifest.programs() {
+            match &program.source {
                 Source::Bundle(bundle) => check_names(bundle)?,
                 _ => return Err("its checker is not among its files".into()),
             }
@@ -115,15 +102,13 @@ impl Manifest {
         if !has_only_tests_below(&manifest.scoring, manifest.tests.len()) {
             return Err("a group holds a test that does not exist".into());
         }
-        let mut files: Vec<Hash> = Vec::new();
+        let mut files = BTreeSet::new();
         for path in manifest.each_file() {
-            let hash: Hash = Hash::from_hex(path.as_os_str().as_encoded_bytes())
+            let digest = (path.to_string_lossy().parse::<Digest>())
                 .map_err(|_| format!("{path:?} is not the hash of a file"))?;
-            *path = hash.to_string().into();
-            files.push(hash);
+            *path = digest.to_string().into();
+            files.insert(digest);
         }
-        files.sort_by_key(|hash| *hash.as_bytes());
-        files.dedup();
         Ok((manifest, files))
     }
 
@@ -144,29 +129,19 @@ impl Manifest {
         }
     }
 
-    fn sources(&mut self) -> impl Iterator<Item = &mut Source> {
-        let checkers: &mut [JudgeProgram] = match &mut self.rules.check {
-            Check::Programs(programs) => programs,
+    fn programs(&mut self) -> impl Iterator<Item = &mut JudgeProgram> {
+        let checkers = match &mut self.rules.check {
+            Check::Programs(programs) => programs.as_mut_slice(),
             Check::Compare(_) => &mut [],
         };
-        (checkers.iter_mut().chain(&mut self.rules.interactor)).map(|program| {
-            let JudgeProgram {
-                source,
-                name: _,
-                protocol: _,
-                args: _,
-                limits: _,
-                full_points: _,
-            } = program;
-            source
-        })
+        checkers.iter_mut().chain(&mut self.rules.interactor)
     }
 
     fn each_file(&mut self) -> Vec<&mut PathBuf> {
         let Rules {
             extra,
             public_files: _,
-            // These two go through `sources`.
+            // These two go through `programs`.
             check: _,
             interactor: _,
             limits: _,
@@ -226,12 +201,6 @@ fn has_only_tests_below(group: &Group, count: usize) -> bool {
     })
 }
 
-pub(super) fn hash_of(path: &Path) -> io::Result<Hash> {
-    Ok(blake3::Hasher::new()
-        .update_reader(File::open(path)?)?
-        .finalize())
-}
-
 fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("plain data can be encoded")
 }
@@ -243,11 +212,12 @@ fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, String> {
     }
 }
 
-pub(super) fn encode_source(bundle: &Bundle, known: &Known) -> Vec<u8> {
+/// A submission, with the results of tests that need not run again.
+pub(crate) fn encode_source(bundle: &Bundle, known: &BTreeMap<usize, TestResult>) -> Vec<u8> {
     encode(&(bundle, known))
 }
 
-pub(super) fn decode_source(bytes: &[u8]) -> Result<(Bundle, Known), String> {
+pub(crate) fn decode_source(bytes: &[u8]) -> Result<(Bundle, BTreeMap<usize, TestResult>), String> {
     let (bundle, known) = decode(bytes)?;
     check_names(&bundle)?;
     Ok((bundle, known))
@@ -274,8 +244,8 @@ mod tests {
 
     use super::*;
     use crate::problem::{Limits, Protocol};
-    use crate::program::{Applies, Config, SourcePath};
-    use crate::sandbox::{Launcher, Sandbox};
+    use crate::program::{Applies, SourcePath};
+    use crate::sandbox::Sandbox;
 
     fn program(source: Source) -> JudgeProgram {
         JudgeProgram {
@@ -288,7 +258,7 @@ mod tests {
         }
     }
 
-    fn parcel_in(folder: &Path) -> Parcel {
+    fn packed_in(folder: &Path) -> PackedProblem {
         let file = |name: &str, text: &str| {
             fs::write(folder.join(name), text).unwrap();
             folder.join(name)
@@ -312,33 +282,31 @@ mod tests {
         problem.scoring.members = vec![Member::test(0, f64::INFINITY)];
         let checker = SourcePath::within(file("check.c", "int main() {}"), folder);
         problem.rules.check = Check::Programs(vec![program(checker.into())]);
-        let builder =
-            Builder::new(Config::load().unwrap(), Launcher::untried(Sandbox::Full)).unwrap();
-        Parcel::of(&problem, &builder).unwrap()
+        PackedProblem::of(&problem, &Judge::with_sandbox(Sandbox::None).unwrap()).unwrap()
     }
 
-    fn parcel() -> Parcel {
-        parcel_in(tempfile::tempdir().unwrap().path())
+    fn packed() -> PackedProblem {
+        packed_in(tempfile::tempdir().unwrap().path())
     }
 
     fn refusal(change: impl FnOnce(&mut Manifest)) -> String {
-        let (mut manifest, _) = Manifest::decode(&parcel().manifest).unwrap();
+        let (mut manifest, _) = Manifest::decode(&packed().manifest).unwrap();
         change(&mut manifest);
         Manifest::decode(&encode(&manifest)).err().unwrap()
     }
 
     #[test]
     fn a_problem_arrives_whole_and_says_nothing_of_where_it_lay() {
-        let sent: Parcel = parcel();
-        assert_eq!(sent.manifest, parcel().manifest);
+        let sent = packed();
+        assert_eq!(sent.manifest, packed().manifest);
         assert_eq!(sent.languages, ["c".to_owned()].into());
 
         let (manifest, files) = Manifest::decode(&sent.manifest).unwrap();
         assert_eq!((files.len(), sent.files.len()), (2, 2));
-        let problem: Problem = manifest.into_problem(Path::new("/cache"));
+        let problem = manifest.into_problem(Path::new("/cache"));
         let place =
             |text: &str| Path::new("/cache").join(blake3::hash(text.as_bytes()).to_string());
-        let test: &Test = &problem.tests[0];
+        let test = &problem.tests[0];
         assert_eq!(test.input, place("same"));
         assert_eq!(
             test.settings.as_ref().unwrap().files[0].path,
@@ -383,7 +351,7 @@ mod tests {
                 files: [(name.into(), Vec::new())].into(),
                 ..Bundle::default()
             };
-            let reason = decode_source(&encode_source(&bundle, &Known::new())).unwrap_err();
+            let reason = decode_source(&encode_source(&bundle, &BTreeMap::new())).unwrap_err();
             assert!(reason.contains("not a path inside"), "{name}: {reason}");
         }
     }
@@ -393,8 +361,8 @@ mod tests {
 
         #[test]
         fn a_damaged_manifest_is_refused_or_stays_in_its_folder(at: usize, byte: u8) {
-            static SOUND: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| parcel().manifest);
-            let mut bytes: Vec<u8> = SOUND.clone();
+            static SOUND: std::sync::LazyLock<Vec<u8>> = std::sync::LazyLock::new(|| packed().manifest);
+            let mut bytes = SOUND.clone();
             bytes[at % SOUND.len()] = byte;
             if let Ok((mut manifest, _)) = Manifest::decode(&bytes) {
                 for path in manifest.each_file() {

@@ -108,12 +108,13 @@ fn confirm_canvas(found: &mut [Option<Download>]) {
         slot.take_if(|one| is_canvas(one) && files[&key(one)].len() > 1);
     }
     let canvas = || found.iter().flatten().filter(|one| is_canvas(one));
+    // A short number is an exercise's, and one such as 2024 a year.
+    let has_ids = |one: &Download| {
+        let is_year = one.serial.len() == 4 && one.serial.starts_with("20");
+        one.id.len() > 1 && one.serial.len() > 1 && !is_year
+    };
     let is_download = BTreeSet::from_iter(canvas().map(|one| &one.author)).len() > 1
-        || canvas().any(|one| !one.word.is_empty() || one.file.is_empty())
-        || canvas()
-            .filter(|one| one.id.len() > 1 && one.serial.len() > 1)
-            .count()
-            == found.len();
+        || canvas().any(|one| !one.word.is_empty() || one.file.is_empty() || has_ids(one));
     for slot in found {
         slot.take_if(|one| is_canvas(one) && !is_download);
     }
