@@ -10,6 +10,7 @@ use super::store::Store;
 use crate::judge::{BuiltTask, Error, Event, Extent, Judge, Judgement, Submission, TestResult};
 use crate::problem::Problem;
 use crate::program::{Bundle, Source};
+use crate::run::Reuse;
 
 /// By the test's index, results of an earlier run that still hold.
 pub(crate) type Known = BTreeMap<usize, TestResult>;
@@ -32,6 +33,7 @@ pub(crate) struct Batch<'a> {
     pub pending: Vec<Pending>,
     pub extent: Extent,
     pub rejudge: bool,
+    pub(super) reuse: Reuse,
     pub store: Store,
     /// The real folders of the class and of its results.
     pub(super) private: Vec<PathBuf>,
@@ -64,6 +66,7 @@ impl Batch<'_> {
                 author: Some(one.author.clone()),
                 extent: self.extent,
                 known: one.known.clone(),
+                reuse: self.reuse,
                 ..Submission::new(id, &tasks[one.problem], one.name.clone(), source)
             }
         });

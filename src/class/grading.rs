@@ -1,111 +1,84 @@
-//! Holds a class against the stored results, and keeps each new result as it arrives.
+//! Holds submissions against the stored results, and keeps each new result as it arrives.
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::author_files::AuthorFiles;
-use super::batch::{Batch, Known, OnReply, Pending, Reply};
+use super::batch::{Batch, OnReply, Pending, Reply};
+use super::earlier::Earlier;
 use super::manifest::{PackedProblem, fingerprint};
-use super::open::Class;
-use super::pick::{Choice, Picker};
 use super::shard::Shard;
 use super::store::Store;
-use crate::judge::{Error, Extent, Fault, Judge, Judgement, best_score};
+use crate::judge::{Error, Extent, Judge, Judgement, best_score};
 use crate::problem::{Problem, Verdict};
-use crate::program::Bundle;
+use crate::program::{Bundle, Languages};
 use crate::results::{
-    Document, GradedProblem, Grading, Narrowing, Obstacle, PackedJudgement, ShardRecord,
-    SubmissionRecord,
+    Document, GradedProblem, Grading, Marking, Narrowing, Obstacle, Origin, PackedJudgement,
+    ShardRecord, SourceRecord, SubmissionRecord,
 };
-use crate::sandbox::interrupt;
+use crate::run::Reuse;
 
 pub(crate) struct Options<'a> {
-    /// A folder or a zip.
+    /// A folder or an archive, which no program may read.
     pub submissions: &'a Path,
     pub out: &'a Path,
     pub shard: Option<Shard>,
     pub rejudge: bool,
+    /// Whether runs on this machine may come from the run cache too.
+    pub reuse: Reuse,
     pub narrowing: Narrowing,
     /// Whether workers judge, whose compilers and sandboxes are not known here.
     pub is_queued: bool,
+}
+
+/// One submission, or the lack of one.
+pub(crate) struct Entry {
+    /// An index into the problems.
+    pub problem: usize,
+    pub author: String,
+    /// The main file's path, as reports show it. Empty where there is none.
+    pub name: String,
+    pub program: Result<Bundle, (Obstacle, String)>,
+    /// Other files that might have been meant as the program.
+    pub passed_over: Vec<String>,
+    /// Its sources are filled in from the program.
+    pub origin: Origin,
 }
 
 pub(crate) struct GradingRun<'a> {
     pub batch: Batch<'a>,
     /// How many submissions keep their stored result.
     pub unchanged: usize,
-    /// Has a record for each author and problem. That of a submission in the batch is a judge
-    /// error until its reply comes.
+    /// Has a record for each entry. That of a submission in the batch is a judge error until its
+    /// reply comes.
     document: Document,
-    /// For each submission of the batch, its place in the document and its tests' fingerprints.
-    places: Vec<(usize, Vec<String>)>,
+    earlier: Earlier,
+    is_queued: bool,
+    /// The fingerprint of each language's tools.
+    toolchains: HashMap<String, String>,
+    /// One for each submission of the batch.
+    awaited: Vec<Awaited>,
+    /// By a submission's fingerprint, its index in the batch.
+    in_batch: HashMap<String, usize>,
+}
+
+struct Awaited {
+    /// The places in the document of all the entries with this program.
+    places: Vec<usize>,
+    /// The fingerprints of its tests.
+    tests: Vec<String>,
 }
 
 impl<'a> GradingRun<'a> {
-    /// Waits for any other run that uses the same folder of results.
-    pub fn plan(
+    /// `authors` are those of all shards, which `report` checks when it merges them.
+    pub fn new(
         judge: &'a Judge,
         problems: &'a [Problem],
         options: &Options<'_>,
-        warn: impl Fn(&str),
-    ) -> Result<Self, Error> {
-        let class = Class::open(options.submissions, problems, &judge.builder, options.out)?;
-        class.notices.iter().for_each(|notice| warn(notice));
-        let store = Store::open(options.out, &warn)?;
-        let stored = store.reusable(options.rejudge);
-        let mut earlier = HashMap::<_, Vec<_>>::new();
-        for record in &stored.submissions {
-            let key = (record.owner(), record.problem.as_str());
-            earlier.entry(key).or_default().push(record);
-        }
-        let mut run = Self::empty(judge, problems, options, &class, store)?;
-        let mut toolchains = HashMap::new();
-        let is_ours = |(place, _): &(usize, _)| options.shard.is_none_or(|it| it.holds(*place));
-        for (_, author) in class.authors.iter().enumerate().filter(is_ours) {
-            if interrupt::requested() {
-                return Err(Error::interrupted());
-            }
-            let files = AuthorFiles::of(author, &class.naming, problems, &judge.builder).map_err(|error| {
-                let message = format!("cannot copy the files of {} to the temporary folder: {error}; free some space, or set TMPDIR", author.name);
-                Error::new(Fault::Judge, message)
-            })?;
-            files.notices.iter().for_each(|notice| warn(notice));
-            let picker = Picker::new(&files, &class.naming, &judge.builder);
-            for (index, problem) in problems.iter().enumerate() {
-                let choice = picker.pick(index, problem);
-                let record = unjudged(problem, &author.name, &choice, judge);
-                let Ok(bundle) = choice.program else {
-                    run.document.submissions.push(record);
-                    continue;
-                };
-                let languages = run.batch.packed[index].languages.iter();
-                let tools = Vec::from_iter(languages.chain([&bundle.language]).map(|language| {
-                    let stamp = || toolchain(judge, language, options.is_queued);
-                    toolchains
-                        .entry(language.clone())
-                        .or_insert_with(stamp)
-                        .clone()
-                }));
-                let program = fingerprint(&(&author.name, &bundle, tools, run.batch.extent));
-                let earlier = earlier.get(&(author.name.as_str(), problem.id.as_str()));
-                let earlier = earlier.map_or(&[][..], Vec::as_slice);
-                run.add(index, record, bundle, &program, earlier, &stored);
-            }
-        }
-        Ok(run)
-    }
-
-    fn empty(
-        judge: &'a Judge,
-        problems: &'a [Problem],
-        options: &Options<'_>,
-        class: &Class,
+        authors: &[&str],
         store: Store,
     ) -> Result<Self, Error> {
-        let packed = problems
-            .iter()
-            .map(|problem| PackedProblem::of(problem, judge));
+        let packed = (problems.iter()).map(|problem| PackedProblem::of(problem, judge));
         let packed = packed.collect::<Result<Vec<_>, _>>()?;
         let graded = |(problem, packed): (&Problem, &PackedProblem)| GradedProblem {
             problem: problem.id.clone(),
@@ -118,11 +91,12 @@ impl<'a> GradingRun<'a> {
             shard: options.shard.map(|Shard { index, count }| ShardRecord {
                 index,
                 count,
-                class: fingerprint(&Vec::from_iter(class.authors.iter().map(|one| &one.name))),
+                class: fingerprint(&authors),
             }),
         };
         let private = [options.submissions, options.out].map(Path::canonicalize);
         Ok(Self {
+            earlier: Earlier::new(store.reusable(options.rejudge)),
             batch: Batch {
                 pending: Vec::new(),
                 extent: if options.narrowing.fail_fast {
@@ -131,6 +105,7 @@ impl<'a> GradingRun<'a> {
                     Extent::UntilScored
                 },
                 rejudge: options.rejudge,
+                reuse: options.reuse,
                 private: private.into_iter().flatten().collect(),
                 judge,
                 problems,
@@ -142,50 +117,65 @@ impl<'a> GradingRun<'a> {
                 grading: Some(grading),
                 ..Document::new(Vec::new())
             },
-            places: Vec::new(),
+            is_queued: options.is_queued,
+            toolchains: HashMap::new(),
+            awaited: Vec::new(),
+            in_batch: HashMap::new(),
         })
     }
 
-    /// Keeps an `earlier` result that still holds, or adds the submission to the batch. `program`
-    /// is the fingerprint of the submission and of how it is built and run.
-    fn add(
-        &mut self,
-        problem: usize,
-        mut record: SubmissionRecord,
-        bundle: Bundle,
-        program: &str,
-        earlier: &[&SubmissionRecord],
-        stored: &Document,
-    ) {
+    /// Keeps a stored result that still holds, or adds the entry to the batch. The finished
+    /// document has the entries' records in the order in which they were added.
+    pub fn add(&mut self, entry: Entry) {
+        let mut record = unjudged(
+            &entry,
+            &self.batch.problems[entry.problem],
+            self.batch.judge,
+        );
+        if let Ok(bundle) = entry.program {
+            self.reuse_or_await(&mut record, entry.problem, bundle);
+        }
+        self.document.submissions.push(record);
+    }
+
+    fn reuse_or_await(&mut self, record: &mut SubmissionRecord, problem: usize, bundle: Bundle) {
         let packed = &self.batch.packed[problem];
-        let whole = fingerprint(&(program, &packed.fingerprint));
+        let languages = packed.languages.iter().chain([&bundle.language]);
+        let tools = Vec::from_iter(languages.map(|language| {
+            let stamp = || toolchain(self.batch.judge, language, self.is_queued);
+            (self
+                .toolchains
+                .entry(language.clone())
+                .or_insert_with(stamp))
+            .clone()
+        }));
+        let whose = (record.uploader(), &record.problem);
+        let program = fingerprint(&(whose, &bundle, tools, self.batch.extent));
+        let whole = fingerprint(&(&program, &packed.fingerprint));
         record.fingerprint = Some(whole.clone());
-        let holds = |old: &&&SubmissionRecord| {
-            old.fingerprint == record.fingerprint && !old.has_judge_error()
-        };
-        if let Some(old) = earlier.iter().rev().find(holds) {
-            let judgement = stored.judgements.get(&whole).cloned();
+        if let Some(old) = self.earlier.record(&whole) {
+            record.take_outcome(old.clone());
+            let judgement = self.earlier.judgement(&whole).cloned();
             (self.document.judgements).extend(judgement.map(|judgement| (whole, judgement)));
-            self.document.submissions.push(SubmissionRecord {
-                name: record.name,
-                passed_over: record.passed_over,
-                ..(*old).clone()
-            });
             self.unchanged += 1;
             return;
         }
-        let limits = (self.batch.problems[problem].rules).limits_for(Some(&bundle.language));
-        let of_test = |test| fingerprint(&(test, limits, program))[..16].to_owned();
-        let tests = Vec::from_iter(packed.tests.iter().map(of_test));
-        self.batch.pending.push(Pending {
-            author: record.owner().to_owned(),
-            name: record.name.clone(),
-            known: known(&tests, earlier, stored),
-            problem,
-            bundle,
-        });
-        self.places.push((self.document.submissions.len(), tests));
-        self.document.submissions.push(record);
+        let index = *self.in_batch.entry(whole).or_insert(self.awaited.len());
+        if index == self.awaited.len() {
+            let limits = (self.batch.problems[problem].rules).limits_for(Some(&bundle.language));
+            let of_test = |test| fingerprint(&(test, limits, &program))[..16].to_owned();
+            let tests = Vec::from_iter(packed.tests.iter().map(of_test));
+            self.batch.pending.push(Pending {
+                author: record.owner().to_owned(),
+                name: record.name.clone(),
+                known: self.earlier.known(&tests),
+                problem,
+                bundle,
+            });
+            let places = Vec::new();
+            self.awaited.push(Awaited { places, tests });
+        }
+        (self.awaited[index].places).push(self.document.submissions.len());
     }
 
     /// Has `judge` judge the batch, and stores each judgement with the `record` derived from it.
@@ -195,30 +185,30 @@ impl<'a> GradingRun<'a> {
         record: impl Fn(&Judgement) -> SubmissionRecord,
         advance: impl Fn(),
     ) -> Result<(Document, Store), Error> {
+        drop(self.earlier);
         let (batch, mut kept) = (&self.batch, Ok(()));
         let mut keep = |reply: Reply| {
-            let (place, fingerprints) = &self.places[reply.id];
-            let slot = &mut self.document.submissions[*place];
+            let Awaited { places, tests } = &self.awaited[reply.id];
+            let records = &mut self.document.submissions;
+            let first = &mut records[places[0]];
             let packed = reply.judgement.as_ref().ok().map(PackedJudgement::of);
             match reply.judgement {
-                Ok(judgement) => {
-                    *slot = SubmissionRecord {
-                        passed_over: std::mem::take(&mut slot.passed_over),
-                        fingerprint: slot.fingerprint.take(),
-                        ..record(&judgement)
-                    };
-                }
-                Err(reason) => slot.message = Some(reason),
+                Ok(judgement) => first.take_outcome(record(&judgement)),
+                Err(reason) => first.message = Some(reason),
             }
-            slot.worker = reply.worker;
-            for (test, fingerprint) in slot.tests.iter_mut().zip(fingerprints) {
+            first.worker = reply.worker;
+            for (test, fingerprint) in first.tests.iter_mut().zip(tests) {
                 test.fingerprint = Some(fingerprint.clone());
             }
-            if let Err(error) = batch.store.add(slot, packed.as_ref(), batch.rejudge) {
+            if let Err(error) = batch.store.add(first, packed.as_ref(), batch.rejudge) {
                 kept = Err(error);
                 return ControlFlow::Break(());
             }
-            (self.document.judgements).extend(slot.fingerprint.clone().zip(packed));
+            (self.document.judgements).extend(first.fingerprint.clone().zip(packed));
+            for place in &places[1..] {
+                let judged = records[places[0]].clone();
+                records[*place].take_outcome(judged);
+            }
             advance();
             ControlFlow::Continue(())
         };
@@ -227,25 +217,6 @@ impl<'a> GradingRun<'a> {
         batch.store.end_run()?;
         Ok((self.document, self.batch.store))
     }
-}
-
-/// The `earlier` results of the tests with these fingerprints.
-fn known(tests: &[String], earlier: &[&SubmissionRecord], stored: &Document) -> Known {
-    let mut results = HashMap::new();
-    for record in earlier {
-        let packed = (record.fingerprint.as_ref()).and_then(|key| stored.judgements.get(key));
-        let judged = packed
-            .and_then(PackedJudgement::unpack)
-            .map(|whole| whole.tests);
-        for (test, result) in record.tests.iter().zip(judged.unwrap_or_default()) {
-            if !matches!(result.verdict, Verdict::Skipped | Verdict::JudgeError) {
-                results.extend(test.fingerprint.as_ref().map(|key| (key, result)));
-            }
-        }
-    }
-    (tests.iter().enumerate())
-        .filter_map(|(index, key)| Some((index, results.remove(key)?)))
-        .collect()
 }
 
 /// Changes with this release, and with how programs in the language are built and run.
@@ -261,23 +232,21 @@ fn toolchain(judge: &Judge, language: &str, is_queued: bool) -> String {
 }
 
 /// The record of what cannot be judged, or has not been yet.
-fn unjudged(problem: &Problem, author: &str, choice: &Choice, judge: &Judge) -> SubmissionRecord {
-    let (obstacle, reason) = match &choice.program {
+fn unjudged(entry: &Entry, problem: &Problem, judge: &Judge) -> SubmissionRecord {
+    let (obstacle, reason) = match &entry.program {
         Ok(_) => (Obstacle::JudgeError, "judging ended early".into()),
         Err(obstacle) => obstacle.clone(),
     };
+    let bundle = entry.program.as_ref().ok();
+    let sources = bundle.map(|bundle| own_sources(bundle, judge.builder.languages()));
     SubmissionRecord {
         problem: problem.id.clone(),
-        name: choice.name.clone(),
-        author: Some(author.to_owned()),
-        language: choice
-            .program
-            .as_ref()
-            .ok()
-            .map(|bundle| bundle.language.clone()),
+        name: entry.name.clone(),
+        author: Some(entry.author.clone()),
+        language: bundle.map(|bundle| bundle.language.clone()),
         verdict: match obstacle {
             Obstacle::Missing => Verdict::Skipped,
-            Obstacle::JudgeError => Verdict::JudgeError,
+            Obstacle::JudgeError | Obstacle::MissingTool => Verdict::JudgeError,
             _ => Verdict::CompileError,
         },
         score: 0.0,
@@ -290,7 +259,27 @@ fn unjudged(problem: &Problem, author: &str, choice: &Choice, judge: &Judge) -> 
         groups: Vec::new(),
         tests: Vec::new(),
         faults: Vec::new(),
-        passed_over: choice.passed_over.clone(),
+        passed_over: entry.passed_over.clone(),
         fingerprint: None,
+        origin: Origin {
+            sources: sources.unwrap_or_default(),
+            ..entry.origin.clone()
+        },
+        marking: Marking::default(),
     }
+}
+
+/// The author's sources and headers that are in use, the main file first.
+pub(super) fn own_sources(bundle: &Bundle, languages: &Languages) -> Vec<SourceRecord> {
+    let is_code = |name: &String| {
+        *name == bundle.main || (languages.iter()).any(|it| it.is_source_or_header(name.as_ref()))
+    };
+    let is_own = |name: &String| !bundle.extra.contains(name) && !bundle.spare_units.contains(name);
+    let files = (bundle.files.iter()).filter(|(name, _)| is_own(name) && is_code(name));
+    let mut sources = Vec::from_iter(files.map(|(name, text)| SourceRecord {
+        name: name.clone(),
+        text: String::from_utf8_lossy(text).into_owned(),
+    }));
+    sources.sort_by_key(|source| source.name != bundle.main);
+    sources
 }

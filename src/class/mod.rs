@@ -6,6 +6,8 @@
 mod author_files;
 mod authors;
 mod batch;
+mod course;
+mod earlier;
 mod grading;
 mod listing;
 mod lms;
@@ -22,6 +24,7 @@ mod upload;
 pub(crate) use batch::{Batch, OnReply};
 #[cfg(feature = "queue")]
 pub(crate) use batch::{Known, Pending, Reply};
-pub(crate) use grading::{GradingRun, Options};
+pub(crate) use course::plan;
+pub(crate) use grading::Options;
 pub(crate) use shard::Shard;
 pub(crate) use store::{CSV, FEEDBACK, HTML, JOURNAL, JUNIT, REPLACED, RESULTS, Store};

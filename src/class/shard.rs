@@ -13,7 +13,7 @@ pub(crate) struct Shard {
 
 impl Shard {
     /// Authors are dealt out like cards, by their place in the alphabet.
-    pub(super) fn holds(self, place: usize) -> bool {
+    pub fn holds(self, place: usize) -> bool {
         place % self.count as usize + 1 == self.index as usize
     }
 }

@@ -12,13 +12,14 @@ use super::progress::Progress;
 use super::queued::{self, Address};
 use super::rule_args::{OnlyArgs, RuleArgs, warn_of};
 use super::{cache, console, gradebook};
-use crate::class::{GradingRun, JOURNAL, Options, Shard};
+use crate::class::{self, JOURNAL, Options, Shard};
 use crate::judge::{Error, Fault, Judge};
 use crate::package::{self, Purpose, problems_apart_from};
 use crate::problem::Problem;
 use crate::report::records::record;
 use crate::report::{grid, scoreboard};
-use crate::results::{Document, Move, Narrowing, moves};
+use crate::results::{Document, Move, Narrowing, SameSources, moves};
+use crate::run::Reuse;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,6 +86,7 @@ struct Graded<'a> {
     judged: usize,
     unchanged: usize,
     moved: &'a [Move],
+    same_sources: Vec<SameSources>,
 }
 
 pub(super) fn run(args: &GradeArgs) -> Outcome {
@@ -100,13 +102,14 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
         out: &args.out,
         shard: args.shard,
         rejudge: args.rejudge,
+        reuse: Reuse::Never,
         narrowing: Narrowing {
             only: args.only.only.clone(),
             fail_fast: args.fail_fast,
         },
         is_queued: queue.is_some(),
     };
-    let run = GradingRun::plan(&judge, &problems, &options, console::warn)?;
+    let run = class::plan(&judge, &problems, &options, console::warn)?;
     let say = |text: &str| console::print(if args.json { "" } else { text });
     let sandbox = match queue {
         Some(_) => "of each worker".into(),
@@ -146,6 +149,7 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
             judged,
             unchanged,
             moved: &moved,
+            same_sources: document.same_sources(),
         })?;
     }
     say(&scoreboard::render(&document, console::width()));

@@ -1,5 +1,6 @@
 //! The grades as a spreadsheet.
 
+use super::marks::remark;
 use super::outcome::{PARTS_OF_NAMES, doubt, in_words, line};
 use super::text::points;
 use crate::results::{Row, SubmissionRecord, Table};
@@ -32,8 +33,8 @@ pub(crate) fn render(table: &Table<'_>) -> Vec<u8> {
 /// A score that the judge failed to find is left blank, so that it is not taken for a low one.
 fn cells(row: &Row<'_>, only: &[String]) -> Vec<String> {
     let score = |cell: &Option<&SubmissionRecord>| {
-        let record = cell.filter(|record| !record.has_judge_error());
-        record.map_or(String::new(), |record| points(record.score))
+        cell.and_then(SubmissionRecord::known_mark)
+            .map_or(String::new(), points)
     };
     let mut notes = Vec::new();
     if !only.is_empty() {
@@ -44,7 +45,8 @@ fn cells(row: &Row<'_>, only: &[String]) -> Vec<String> {
         let remarks = has_no_run
             .then(|| in_words(record))
             .into_iter()
-            .chain(doubt(record));
+            .chain(doubt(record))
+            .chain(remark(record));
         notes.extend(remarks.map(|remark| format!("{}: {remark}", record.problem)));
     }
     notes.extend(

@@ -14,6 +14,7 @@ pub(crate) mod html;
 pub(crate) mod inputs;
 mod json_mismatch;
 pub(crate) mod junit;
+mod marks;
 pub(crate) mod mismatch;
 mod outcome;
 mod probes;

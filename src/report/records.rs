@@ -8,7 +8,8 @@ use super::failure::{self, Scene};
 use crate::files::KIB;
 use crate::judge::{Cause, Credit, GroupScore, Judgement, NotRun, TestResult};
 use crate::results::{
-    CreditRecord, GroupRecord, MismatchRecord, Obstacle, SubmissionRecord, TestRecord,
+    CreditRecord, GroupRecord, Marking, MismatchRecord, Obstacle, Origin, SubmissionRecord,
+    TestRecord,
 };
 
 /// The width of stored reports, which must not depend on the terminal of the day.
@@ -49,6 +50,8 @@ pub(crate) fn record(judgement: &Judgement) -> SubmissionRecord {
             .collect(),
         faults: Vec::new(),
         fingerprint: None,
+        origin: Origin::default(),
+        marking: Marking::default(),
     }
 }
 

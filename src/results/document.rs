@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::marking::Marking;
+use super::origin::Origin;
 use super::packed::PackedJudgement;
 use crate::files::KIB;
 use crate::problem::{Limits, Verdict};
@@ -18,6 +20,9 @@ pub(crate) struct Document {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grading: Option<Grading>,
     pub submissions: Vec<SubmissionRecord>,
+    /// Only from `grade`: the attempts that do not count.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attempts: Vec<SubmissionRecord>,
     /// Only from `verify`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<ProblemRecord>,
@@ -107,6 +112,10 @@ pub(crate) struct SubmissionRecord {
     /// Only from `grade`: changes with anything that could change this record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
+    #[serde(flatten)]
+    pub origin: Origin,
+    #[serde(flatten)]
+    pub marking: Marking,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -227,6 +236,7 @@ impl Document {
             format: FORMAT,
             grading: None,
             submissions,
+            attempts: Vec::new(),
             problems: Vec::new(),
             judgements: BTreeMap::new(),
         }
@@ -244,6 +254,33 @@ impl SubmissionRecord {
     /// The author, or for a solution that has none, its own name.
     pub fn owner(&self) -> &str {
         self.author.as_deref().unwrap_or(&self.name)
+    }
+
+    /// The name under which it was handed in.
+    pub fn uploader(&self) -> &str {
+        self.origin.uploaded_as.as_deref().unwrap_or(self.owner())
+    }
+
+    /// Tells it from the other submissions of a document.
+    pub fn key(&self) -> (&str, &str, Option<&str>) {
+        (self.owner(), &self.problem, self.origin.id.as_deref())
+    }
+
+    /// What counts in the author's total.
+    pub fn mark(&self) -> f64 {
+        self.marking.mark.unwrap_or(self.score)
+    }
+
+    /// `None` while the judge owes a score, unless the teacher has given one.
+    pub fn known_mark(&self) -> Option<f64> {
+        (self.marking.mark).or_else(|| (!self.has_judge_error()).then_some(self.score))
+    }
+
+    /// Takes all that judging has found from `judged`, and stays the same submission.
+    pub fn take_outcome(&mut self, judged: Self) {
+        let own = std::mem::replace(self, judged);
+        (self.name, self.author, self.passed_over) = (own.name, own.author, own.passed_over);
+        (self.fingerprint, self.origin, self.marking) = (own.fingerprint, own.origin, own.marking);
     }
 
     pub fn first_failure(&self) -> Option<&TestRecord> {

@@ -13,12 +13,20 @@ pub(crate) fn merge(parts: Vec<(String, Document)>) -> Result<Document, String> 
     let mut merged = Document::new(Vec::new());
     merged.grading = common_grading(&parts)?;
     let (sources, documents): (Vec<String>, Vec<Document>) = parts.into_iter().unzip();
-    let mut seen = HashMap::new();
+    let (mut seen, mut attempts) = (HashMap::new(), BTreeSet::new());
+    let owned = |(owner, problem, id): (&str, &str, Option<&str>)| {
+        (owner.to_owned(), problem.to_owned(), id.map(str::to_owned))
+    };
     for (source, document) in sources.iter().zip(documents) {
         merged.problems.extend(document.problems);
         merged.judgements.extend(document.judgements);
+        for record in document.attempts {
+            if attempts.insert((owned(record.key()), record.origin.attempt)) {
+                merged.attempts.push(record);
+            }
+        }
         for record in document.submissions {
-            let key = (record.owner().to_owned(), record.problem.clone());
+            let key = owned(record.key());
             match seen.get(&key) {
                 None => {
                     seen.insert(key, (merged.submissions.len(), source));
@@ -26,7 +34,7 @@ pub(crate) fn merge(parts: Vec<(String, Document)>) -> Result<Document, String> 
                 }
                 Some((index, _)) if agree(&merged.submissions[*index], &record) => {}
                 Some((_, first)) => {
-                    let (owner, problem) = key;
+                    let (owner, problem, _) = key;
                     return Err(format!(
                         "{first} and {source} hold different results for {owner} on {problem}; leave out the older one"
                     ));
@@ -41,8 +49,8 @@ pub(crate) fn merge(parts: Vec<(String, Document)>) -> Result<Document, String> 
 }
 
 fn agree(left: &SubmissionRecord, right: &SubmissionRecord) -> bool {
-    (left.verdict, left.score, &left.fingerprint)
-        == (right.verdict, right.score, &right.fingerprint)
+    (left.verdict, left.score, left.mark(), &left.fingerprint)
+        == (right.verdict, right.score, right.mark(), &right.fingerprint)
 }
 
 fn common_grading(parts: &[(String, Document)]) -> Result<Option<Grading>, String> {

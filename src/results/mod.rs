@@ -4,9 +4,12 @@
 //! results keep opening. A field may be added if it has a default; none may be renamed or removed.
 
 mod document;
+mod marking;
 mod merge;
+mod origin;
 mod packed;
 mod read;
+mod same_sources;
 mod secrets;
 mod table;
 
@@ -14,7 +17,10 @@ pub(crate) use document::{
     CaseRecord, CreditRecord, Document, FORMAT, GradedProblem, Grading, GroupRecord, LimitsRecord,
     MismatchRecord, Narrowing, Obstacle, ProblemRecord, ShardRecord, SubmissionRecord, TestRecord,
 };
+pub(crate) use marking::{Adjustment, Lateness, Marking};
 pub(crate) use merge::merge;
+pub(crate) use origin::{Origin, SourceRecord};
 pub(crate) use packed::PackedJudgement;
 pub(crate) use read::ReadError;
+pub(crate) use same_sources::SameSources;
 pub(crate) use table::{Move, Row, Table, dropped, moves};

@@ -23,10 +23,11 @@ impl Judgement {
 }
 
 impl Document {
-    /// For stored results, which need not have their judgements.
+    /// For stored results, which need not have their judgements. The sources go too.
     pub fn hide_secrets(&mut self) {
         self.judgements.clear();
-        for record in &mut self.submissions {
+        for record in self.submissions.iter_mut().chain(&mut self.attempts) {
+            (record.origin.sources, record.origin.source_hash) = (Vec::new(), None);
             // What is left must not stand in for the whole record in a later run.
             record.fingerprint = None;
             if let Some(said) = &mut record.message {

@@ -106,7 +106,7 @@ impl<'a> Row<'a> {
     }
 
     pub fn total(&self) -> f64 {
-        rounded(self.records().map(|record| record.score).sum())
+        rounded(self.records().map(SubmissionRecord::mark).sum())
     }
 
     /// `None` while the judge owes a score.
@@ -123,8 +123,9 @@ impl<'a> Row<'a> {
         maxima.sum::<Option<f64>>().map(rounded)
     }
 
+    /// Whether the judge owes a score that the teacher has not given.
     pub fn has_judge_error(&self) -> bool {
-        self.records().any(SubmissionRecord::has_judge_error)
+        self.records().any(|record| record.known_mark().is_none())
     }
 }
 
@@ -135,17 +136,16 @@ fn rounded(total: f64) -> f64 {
 
 /// A score that the judge failed to find has not moved.
 pub(crate) fn moves(before: &Document, after: &Document) -> Vec<Move> {
-    let earlier: HashMap<(&str, &str), f64> = (before.submissions.iter())
-        .filter(|record| !record.has_judge_error())
-        .map(|record| ((record.owner(), record.problem.as_str()), record.score))
+    let earlier: HashMap<_, _> = (before.submissions.iter())
+        .filter_map(|record| Some((record.key(), record.known_mark()?)))
         .collect();
     let moved = |record: &SubmissionRecord| {
-        let from = *earlier.get(&(record.owner(), record.problem.as_str()))?;
-        (rounded(from) != rounded(record.score) && !record.has_judge_error()).then(|| Move {
+        let (from, to) = (*earlier.get(&record.key())?, record.known_mark()?);
+        (rounded(from) != rounded(to)).then(|| Move {
             author: record.owner().to_owned(),
             problem: record.problem.clone(),
             from,
-            to: record.score,
+            to,
         })
     };
     after.submissions.iter().filter_map(moved).collect()
@@ -163,11 +163,9 @@ pub(crate) fn dropped<'a>(before: &'a Document, after: &Document) -> Vec<&'a Sub
     // Authors move from part to part whenever the class changes.
     let is_same_part = part(before).is_some() && part(before) == part(after);
     let problems = Table::of(after).problems;
-    let kept: HashSet<(&str, &str)> = (after.submissions.iter())
-        .map(|record| (record.owner(), record.problem.as_str()))
-        .collect();
+    let kept = HashSet::<_>::from_iter(after.submissions.iter().map(SubmissionRecord::key));
     (before.submissions.iter())
         .filter(|record| !(is_same_part && problems.contains(&record.problem.as_str())))
-        .filter(|record| !kept.contains(&(record.owner(), record.problem.as_str())))
+        .filter(|record| !kept.contains(&record.key()))
         .collect()
 }
