@@ -209,9 +209,9 @@ impl BuiltCandidate<'_> {
         // Its new group may have tighter bounds than the test that it came from. After Ctrl-C no
         // validator can run, so none is asked without need.
         let settings = vetter.tools.settings_for(name);
-        let has_bounds = !vetter.tools.authoring.group_bounds.is_empty();
+        let has_groups = !vetter.tools.authoring.groups_of(&slot.name).is_empty();
         let mut inspector = vetter.validators.inspector(vetter.options.reuse);
-        if (has_bounds || settings != vetter.settings)
+        if (has_groups || settings != vetter.settings)
             && let Err(objection) = inspector.check_test(name, &test.input, settings)?
         {
             return refuse(format!("it is not valid as {name}: {objection}"));

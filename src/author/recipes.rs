@@ -112,11 +112,8 @@ impl Workshop<'_> {
             size: Size::Full,
             overrides,
         };
-        let shape = self
-            .problem
-            .shape()
+        let shape = (self.authoring.shape_of(self.problem.shape(), name))
             .expect("such a recipe loads only with a format");
-        let shape = self.authoring.shape_of(shape, name);
         (shape.generate(&settings))
             .map_err(|error| Error::new(Fault::Input, format_args!("{name}: {error}")))
     }

@@ -1,43 +1,36 @@
 //! Holds an input against a problem's description and its validator programs.
 
-use std::fmt;
+use std::collections::HashSet;
 
-use super::Workshop;
 use super::workshop::{last_words, mishap, unbuilt};
+use super::{Objection, Workshop};
 use crate::judge::{Cause, Error, Fault, cause_of};
-use crate::problem::{Authoring, Limits, Problem, Protocol, TestSettings, Validator};
+use crate::problem::{
+    Authoring, GROUP, GROUP_OPTION, GroupRules, Limits, Problem, Protocol, TestSettings, Validator,
+};
 use crate::program::{BuildError, Program};
 use crate::run::{Data, Executor, Reuse, RunCache, RunSpec, start_of};
 use crate::sandbox::{Ending, SandboxError};
-use crate::shape::{Coverage, Invalid};
+use crate::shape::Coverage;
 
 const MOST_STDOUT_READ: u64 = 16 * 1024;
-/// Bytes kept on each side of a fault's column.
-const CONTEXT: usize = 40;
 
-/// Why an input is not valid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Objection {
-    Format {
-        invalid: Invalid,
-        /// The faulty line, cut short on both sides of the fault.
-        before: Vec<u8>,
-        after: Vec<u8>,
-    },
-    Program {
-        validator: String,
-        message: String,
-    },
-}
-
-/// A problem's validator programs, built.
+/// The validator programs of a problem and of its groups, built.
 pub(super) struct Validators<'a> {
     problem: &'a Problem,
     authoring: &'a Authoring,
     runs: &'a RunCache,
-    programs: Vec<(&'a Validator, Program)>,
+    pub programs: Vec<BuiltValidator<'a>>,
     /// Why each of the others could not be built on this machine.
     pub missing: Vec<Error>,
+}
+
+pub(super) struct BuiltValidator<'a> {
+    validator: &'a Validator,
+    /// The only group whose inputs it checks, if it is not the problem's own.
+    group: Option<&'a str>,
+    takes_group_option: bool,
+    pub program: Program,
 }
 
 /// Validates one input after another, in sandboxes that it keeps.
@@ -46,26 +39,38 @@ pub(super) struct Inspector<'a> {
     executors: Vec<Executor<'a>>,
 }
 
+/// The bounds that a valid input reaches, or why it is not valid.
+type Checked = Result<Coverage, Objection>;
+
 impl<'a> Workshop<'a> {
     /// Fails unless all can be built, for work that relies on their word.
     pub(super) fn validators(&self) -> Result<Validators<'a>, Error> {
-        let mut validators: Validators<'a> = self.validators_at_hand()?;
+        let mut validators = self.validators_at_hand()?;
         validators.missing.pop().map_or(Ok(validators), Err)
     }
 
     /// Leaves out those whose language is not installed.
     pub(super) fn validators_at_hand(&self) -> Result<Validators<'a>, Error> {
+        let authoring = self.authoring;
         let mut validators = Validators {
             problem: self.problem,
-            authoring: self.authoring,
+            authoring,
             runs: &self.judge.runs,
             programs: Vec::new(),
             missing: Vec::new(),
         };
-        for validator in &self.authoring.validators {
-            let title: String = format!("the validator {}", validator.name);
+        let of_groups = (authoring.groups.iter())
+            .flat_map(|group| (group.validators.iter()).map(|it| (it, Some(group.name.as_str()))));
+        let own = authoring.validators.iter().map(|it| (it, None));
+        for (validator, group) in own.chain(of_groups) {
+            let title = format!("the validator {}", validator.name);
             match self.try_build(&validator.source.clone().into()) {
-                Ok(program) => validators.programs.push((validator, program)),
+                Ok(program) => validators.programs.push(BuiltValidator {
+                    takes_group_option: validator.takes_group_option(&program.bundle),
+                    validator,
+                    group,
+                    program,
+                }),
                 Err(error @ BuildError::MissingTool { .. }) => {
                     validators.missing.push(unbuilt(&title, error));
                 }
@@ -76,65 +81,156 @@ impl<'a> Workshop<'a> {
     }
 }
 
-impl Validators<'_> {
+impl<'a> Validators<'a> {
     pub fn inspector(&self, reuse: Reuse) -> Inspector<'_> {
         let programs = self.programs.iter();
         Inspector {
             executors: programs
-                .map(|(_, it)| Executor::new(self.runs, it, reuse))
+                .map(|it| Executor::new(self.runs, &it.program, reuse))
                 .collect(),
             validators: self,
         }
     }
-}
 
-impl Inspector<'_> {
-    /// The bounds that a valid input reaches. Fails only if a validator itself does.
-    pub fn check(
-        &mut self,
-        input: &[u8],
-        settings: &TestSettings,
-    ) -> Result<Result<Coverage, Objection>, Error> {
-        let described = (self.validators.problem.shape()).map(|shape| shape.validate(input));
-        let coverage: Coverage = match described.transpose() {
-            Ok(coverage) => coverage.unwrap_or_default(),
-            Err(invalid) => return Ok(Err(Objection::at(invalid, input))),
-        };
-        Ok(self
-            .ask_programs(input, settings)?
-            .map_or(Ok(coverage), Err))
+    /// The groups whose rules can be trusted to be whole. Where two have the same, or one has
+    /// none, only the statement says what the earlier one asks for.
+    pub fn checkable_groups(&self) -> Vec<&'a GroupRules> {
+        let mut seen = HashSet::new();
+        let mut groups = Vec::new();
+        for group in self.authoring.groups.iter().rev() {
+            groups.extend(seen.insert(self.demands_of(group)).then_some(group));
+            seen.insert(Vec::new());
+        }
+        groups.reverse();
+        groups
     }
 
-    /// As [`Self::check`], and holds it to the bounds of this test's groups.
+    /// All by which an input could fit this group and not another.
+    pub fn demands_of(&self, group: &GroupRules) -> Vec<String> {
+        let format = group.shape.iter().filter(|_| group.has_own_format);
+        let mut demands = Vec::from_iter(format.map(|shape| shape.source().to_owned()));
+        demands.extend(group.bounds.clone());
+        let name = group.settings.is_none().then_some(group.name.as_str());
+        for built in &self.programs {
+            let args = built.args(name, group.settings());
+            // Polygon names the group to every validator, also to one that does not ask.
+            let is_deaf = !built.knows_groups() && args.iter().any(|arg| arg == GROUP_OPTION);
+            let is_special = built.group.is_none() && args != built.validator.args && !is_deaf;
+            if is_special || built.group == Some(&group.name) {
+                demands.push(format!("{} {}", built.validator.name, args.join(" ")));
+            }
+        }
+        demands
+    }
+}
+
+impl BuiltValidator<'_> {
+    fn knows_groups(&self) -> bool {
+        self.takes_group_option || self.validator.has_place_for_group()
+    }
+
+    fn args(&self, group: Option<&str>, settings: &TestSettings) -> Vec<String> {
+        let Validator { name, args, .. } = self.validator;
+        let of_test = (settings.validator_args.iter())
+            .filter(|(meant, _)| meant.as_ref().is_none_or(|meant| meant == name))
+            .flat_map(|(_, args)| args);
+        let option = (group.filter(|_| self.takes_group_option).into_iter())
+            .flat_map(|group| [GROUP_OPTION, group].map(String::from));
+        (args
+            .iter()
+            .map(|arg| arg.replace(GROUP, group.unwrap_or_default())))
+        .chain(option)
+        .chain(of_test.chain(&settings.args).cloned())
+        .collect()
+    }
+}
+
+/// Each method fails only if a validator itself does.
+impl<'a> Inspector<'a> {
+    /// Holds an input to the problem's own rules.
+    pub fn check(&mut self, input: &[u8], settings: &TestSettings) -> Result<Checked, Error> {
+        self.check_in(&[], input, settings)
+    }
+
+    /// As [`Self::check`], and holds it to the rules of this test's groups.
     pub fn check_test(
         &mut self,
         name: &str,
         input: &[u8],
         settings: &TestSettings,
-    ) -> Result<Result<Coverage, Objection>, Error> {
-        let Validators {
-            problem, authoring, ..
-        } = self.validators;
-        Ok(self.check(input, settings)?.and_then(|coverage| {
-            let breach =
-                (problem.shape()).and_then(|shape| authoring.breach_of_bounds(shape, name, input));
-            breach.map_or(Ok(coverage), |invalid| Err(Objection::at(invalid, input)))
-        }))
+    ) -> Result<Checked, Error> {
+        self.check_in(&self.validators.authoring.groups_of(name), input, settings)
+    }
+
+    /// As [`Self::check`], for a new test of this group.
+    pub fn check_group(&mut self, group: &GroupRules, input: &[u8]) -> Result<Checked, Error> {
+        self.check_in(&[group], input, group.settings())
+    }
+
+    /// The groups that an input is known to fit. An invalid one fits none.
+    pub fn fitting_groups(&mut self, input: &[u8]) -> Result<Vec<&'a GroupRules>, Error> {
+        let mut fitting = Vec::new();
+        for group in self.validators.checkable_groups() {
+            fitting.extend(self.check_group(group, input)?.is_ok().then_some(group));
+        }
+        Ok(fitting)
+    }
+
+    pub fn check_in(
+        &mut self,
+        groups: &[&GroupRules],
+        input: &[u8],
+        settings: &TestSettings,
+    ) -> Result<Checked, Error> {
+        let described = (self.validators.problem.shape()).map(|shape| shape.validate(input));
+        let breach = |group: &&GroupRules| {
+            let mut invalid = group.shape.as_ref()?.validate(input).err()?;
+            invalid.message += &format!(" in the group {}", group.name);
+            Some(invalid)
+        };
+        let described = (described.transpose())
+            .and_then(|coverage| groups.iter().find_map(breach).map_or(Ok(coverage), Err));
+        Ok(match described {
+            Ok(coverage) => (self.ask_all(groups, input, settings)?)
+                .map_or(Ok(coverage.unwrap_or_default()), Err),
+            Err(invalid) => Err(Objection::at(invalid, input)),
+        })
     }
 
     /// For an input that is known to fit the description.
-    pub(super) fn ask_programs(
+    pub fn ask_programs(
         &mut self,
         input: &[u8],
         settings: &TestSettings,
     ) -> Result<Option<Objection>, Error> {
-        let all = self.validators.programs.iter();
-        for ((validator, _), executor) in all.zip(&mut self.executors) {
-            if let Some(message) = ask(validator, executor, input, settings)? {
-                return Ok(Some(Objection::Program {
-                    validator: validator.name.clone(),
-                    message,
-                }));
+        self.ask_all(&[], input, settings)
+    }
+
+    /// For an input that is known to fit the descriptions of the problem and of these groups.
+    pub fn ask_all(
+        &mut self,
+        groups: &[&GroupRules],
+        input: &[u8],
+        settings: &TestSettings,
+    ) -> Result<Option<Objection>, Error> {
+        // A package names the group in each test's settings.
+        let named = groups.iter().filter(|group| group.settings.is_none());
+        let names = Vec::from_iter(named.map(|group| Some(group.name.as_str())));
+        for (built, executor) in self.validators.programs.iter().zip(&mut self.executors) {
+            let calls = match built.group {
+                Some(_) if !names.contains(&built.group) => continue,
+                None if built.knows_groups() && !names.is_empty() => &names[..],
+                _ => &[built.group],
+            };
+            for group in calls {
+                let run = run_spec(executor, built.args(*group, settings), input, settings);
+                if let Some(message) = ask(built.validator, executor, &run)? {
+                    return Ok(Some(Objection::Program {
+                        validator: built.validator.name.clone(),
+                        group: group.map(String::from),
+                        message,
+                    }));
+                }
             }
         }
         Ok(None)
@@ -145,11 +241,9 @@ impl Inspector<'_> {
 fn ask(
     validator: &Validator,
     executor: &mut Executor<'_>,
-    input: &[u8],
-    settings: &TestSettings,
+    run: &RunSpec<'_>,
 ) -> Result<Option<String>, Error> {
-    let run = run_spec(validator, executor, input, settings);
-    let result = executor.run(&run)?;
+    let result = executor.run(run)?;
     let (facts, program) = (result.facts(), run.program);
     let accepts = |code: i32| {
         let mut allowed = Protocol::ALL
@@ -170,7 +264,7 @@ fn ask(
             ));
         }
     };
-    executor.cache.keep(&run, &result);
+    executor.cache.keep(run, &result);
     if is_valid {
         return Ok(None);
     }
@@ -185,49 +279,18 @@ fn ask(
 }
 
 fn run_spec<'a>(
-    validator: &Validator,
     executor: &Executor<'a>,
+    args: Vec<String>,
     input: &'a [u8],
     settings: &'a TestSettings,
 ) -> RunSpec<'a> {
-    let of_test = (settings.validator_args.iter())
-        .filter(|(name, _)| name.as_ref().is_none_or(|name| *name == validator.name))
-        .flat_map(|(_, args)| args);
-    let args = validator.args.iter().chain(of_test).chain(&settings.args);
     let files = settings.files.iter();
     RunSpec {
-        args: args.cloned().collect(),
+        args,
         stdin: Data::Bytes(input),
         files: files
             .map(|file| (file.name.as_ref(), Data::File(&file.path)))
             .collect(),
         ..executor.spec(Limits::OF_JUDGE_PROGRAMS.for_run())
-    }
-}
-
-impl Objection {
-    fn at(invalid: Invalid, input: &[u8]) -> Self {
-        let mut lines = input.split(|&byte| byte == b'\n');
-        let line: &[u8] = lines.nth(invalid.line as usize - 1).unwrap_or_default();
-        let (before, after) = line.split_at(line.len().min(invalid.column as usize - 1));
-        let cut = |is_cut: bool| if is_cut { "…".as_bytes() } else { &[] };
-        let start: usize = before.len().saturating_sub(CONTEXT);
-        let end: usize = after.len().min(CONTEXT);
-        Self::Format {
-            before: [cut(start > 0), &before[start..]].concat(),
-            after: [&after[..end], cut(end < after.len())].concat(),
-            invalid,
-        }
-    }
-}
-
-impl fmt::Display for Objection {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Format { invalid, .. } => invalid.fmt(formatter),
-            Self::Program { validator, message } => {
-                write!(formatter, "the validator {validator} refuses it: {message}")
-            }
-        }
     }
 }

@@ -1,6 +1,8 @@
 //! Checks that a problem is sound: its solutions get their verdicts, and its tests are in order.
 
-use super::{Audit, Generated, Probed, TimeAdvice, Workshop};
+use super::{
+    Audit, Dominance, Generated, Probed, TimeAdvice, ToleranceAudit, ValidationResult, Workshop,
+};
 use crate::judge::{Error, Extent, Fault, Finding, Tried, review};
 use crate::package::Prepared;
 use crate::problem::{Problem, Selection, Solution, Verdict};
@@ -20,6 +22,8 @@ pub(crate) struct Verification<'a> {
     pub audit: Result<Audit, Error>,
     pub stale: Result<Generated, Error>,
     pub probed: Result<Probed, Error>,
+    pub validation_tests: Result<Vec<ValidationResult>, Error>,
+    pub answers: Result<(Dominance, ToleranceAudit), Error>,
     pub has_all_tests: bool,
     pub time_advice: Option<TimeAdvice>,
 }
@@ -53,7 +57,9 @@ impl<'a> Scope<'a> {
 
     /// How far a solution must run for its results to tell whether it is as it is meant to be.
     fn extent_of(&self, solution: &Solution, problem: &Problem) -> Extent {
-        if self.fail_fast && solution.is_settled_by_failure(problem) {
+        if solution.needs_every_test() {
+            Extent::AllTests
+        } else if self.fail_fast && solution.is_settled_by_failure(problem) {
             Extent::FirstFailure
         } else if solution.is_settled_by_timeout(problem) {
             Extent::UntilScoredOrSlow
@@ -87,6 +93,9 @@ impl Workshop<'_> {
         }));
         let audit = unless_interrupted(self.audit())?;
         let probed = unless_interrupted(self.probe_checker(&tried))?;
+        let validation_tests = unless_interrupted(self.run_validation_tests(&tried))?;
+        let audit_answers = || Ok((self.dominance()?, self.audit_tolerance(&tried)?));
+        let answers = unless_interrupted(audit_answers())?;
         let mut stale = unless_interrupted(self.stale_tests())?;
         if let Some(stale) = stale.as_mut().ok().filter(|_| !scope.has_all_tests) {
             (stale.tests).retain(|(name, _)| problem.tests.iter().any(|test| test.name == *name));
@@ -101,6 +110,8 @@ impl Workshop<'_> {
             audit,
             stale,
             probed,
+            validation_tests,
+            answers,
         })
     }
 }

@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   grader validate                     every test of the problem in this folder
   grader validate -p problems/hdu1195 mine.in
+  grader validate --group small mine.in
   python3 gen.py 7 | grader validate -
 
 Exits with 0 if all are valid, 1 if one is not, 2 on wrong usage, and 3 if a validator fails.";
@@ -30,6 +31,10 @@ pub(super) struct ValidateArgs {
     /// The inputs; - is standard input [default: the problem's tests]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+
+    /// Hold the inputs to this group's rules too
+    #[arg(long, value_name = "NAME", requires = "files")]
+    group: Option<String>,
 
     /// Print the results as JSON
     #[arg(long)]
@@ -62,7 +67,9 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         let id = &problem.id;
         return Err(Failure::judge(format!("no validator of {id} can run here")));
     }
-    if problem.shape().is_none() && authoring.validators.is_empty() {
+    let has_shape =
+        problem.shape().is_some() || authoring.groups.iter().any(|it| it.shape.is_some());
+    if !has_shape && authoring.all_validators().next().is_none() {
         return Err(Failure::usage(format!(
             "{} does not say what a valid input is; give it a `format` or `validators` under [input] in problem.toml",
             problem.id
@@ -82,7 +89,10 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
             Some(copy) if is_stdin(file) => copy.path().to_owned(),
             _ => file.clone(),
         };
-        let mut inspections = workshop.inspect(&args.files.iter().map(real).collect::<Vec<_>>())?;
+        let group = args.group.as_ref().map(|name| authoring.group(name));
+        let group = group.transpose().map_err(Failure::usage)?;
+        let files = Vec::from_iter(args.files.iter().map(real));
+        let mut inspections = workshop.inspect(&files, group)?;
         for (inspection, file) in inspections.iter_mut().zip(&args.files) {
             inspection.file.clone_from(file);
         }

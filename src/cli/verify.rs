@@ -14,7 +14,7 @@ use crate::author::{Scope, Workshop};
 use crate::judge::{Judge, Severity, TestResult, Tried};
 use crate::package::{Options, Prepared, Purpose, problems_below};
 use crate::report::findings::{self, Remark};
-use crate::report::{grid, inputs, verification};
+use crate::report::{grid, group_grid, inputs, verification};
 use crate::results::{Document, ProblemRecord};
 
 const EXAMPLES: &str = "\
@@ -163,6 +163,7 @@ fn verify(
     }
     let remarks = verification::remarks(&prepared, &found, hides, width, again);
     say(&grid::grid(problem, &found.tried, &found.findings, width));
+    say(&group_grid::grid(problem, &found.tried, width));
     let reused_runs = judge.runs.take_reused();
     say(&(findings::render(&remarks, width) + "\n" + &inputs::reused(reused_runs)));
     verification::add_records(verified, problem, &found, &remarks, reused_runs);

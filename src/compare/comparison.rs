@@ -127,7 +127,7 @@ impl Comparison {
     }
 
     /// The largest error that is accepted where the answer is `expected`.
-    pub(super) fn allowed_error(&self, expected: f64) -> f64 {
+    pub fn allowed_error(&self, expected: f64) -> f64 {
         let relative = self.relative_tolerance.unwrap_or(0.0) * expected.abs();
         relative.max(self.absolute_tolerance.unwrap_or(0.0))
     }

@@ -27,17 +27,34 @@ pub(crate) enum Unmet {
         score: f64,
         wanted: RangeInclusive<f64>,
     },
+    Group {
+        name: String,
+        verdict: Verdict,
+        wanted: Vec<Verdict>,
+    },
     NotPartial,
     FullScore,
     Message(String),
 }
 
 impl Solution {
-    /// Whether its score is held against something, so that every test may matter.
+    /// Whether its score or a group of it is held against something, so that every test may matter.
     pub(crate) fn is_partial(&self) -> bool {
-        let is_of_score =
-            |it: &Expectation| matches!(it, Expectation::PartialScore | Expectation::Score { .. });
+        let is_of_score = |it: &Expectation| {
+            matches!(
+                it,
+                Expectation::PartialScore | Expectation::Score { .. } | Expectation::Group { .. }
+            )
+        };
         self.expectations.iter().any(is_of_score)
+    }
+
+    /// Whether some test of a group must give it a certain verdict, which any of them might.
+    pub(crate) fn needs_every_test(&self) -> bool {
+        self.expectations.iter().any(|expectation| {
+            matches!(expectation, Expectation::Tests { tests: Some(_), required, .. }
+                if !required.is_empty() && !Verdict::REJECTIONS.iter().all(|it| required.contains(it)))
+        })
     }
 
     /// Whether no test after its first failure can change whether it is as it is meant to be.
@@ -159,6 +176,14 @@ fn check(expectation: &Expectation, judgement: &Judgement) -> Option<Unmet> {
                     wanted: range.clone(),
                 },
             )
+        }
+        Expectation::Group { name, verdicts } => {
+            let verdict = judgement.groups.iter().find(|it| it.name == *name)?.verdict;
+            (!verdicts.contains(&verdict)).then(|| Unmet::Group {
+                name: name.clone(),
+                verdict,
+                wanted: verdicts.clone(),
+            })
         }
         Expectation::PartialScore => {
             // A legacy Kattis grader may accept a submission that earns nothing.

@@ -14,6 +14,7 @@ mod prepare;
 mod reading;
 mod search;
 mod spec;
+mod validation_tests;
 mod write_format;
 
 pub(crate) use diagnostics::Diagnostics;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::diagnostics::Diagnostics;
 use super::prepare::Package;
 use crate::files::{MIB, child_named, ending, is_clutter, read_clean};
-use crate::problem::{Authoring, LoadError, Pending, Problem, Solution, Validator};
+use crate::problem::{Authoring, GroupRules, LoadError, Pending, Problem, Solution, Validator};
 use crate::program::{BuildError, Builder, SourcePath};
 
 const LARGEST_SETTINGS: u64 = 16 * MIB;
@@ -178,10 +178,13 @@ impl<'a> Reading<'a> {
                 .notes
                 .push(format!("skipped, as {reason}: {list}"));
         }
+        if self.authoring.groups.is_empty() {
+            self.authoring.groups = GroupRules::of_package(&self.problem);
+        }
         (self.authoring.solutions).sort_by_key(|solution| !solution.is_accepted());
         let sources = self.authoring.solutions.iter().map(|it| it.source.clone());
         self.problem.solution_sources = sources.collect();
-        let validators = self.authoring.validators.iter().map(|it| &it.source);
+        let validators = self.authoring.all_validators().map(|it| &it.source);
         let generators = self.authoring.generators.iter().map(|it| &it.source);
         self.problem.tool_sources = validators.chain(generators).cloned().collect();
         Package {

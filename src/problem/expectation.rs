@@ -30,6 +30,11 @@ pub(crate) enum Expectation {
         group: Option<String>,
         range: RangeInclusive<f64>,
     },
+    /// The verdict of the named group is one of these.
+    Group {
+        name: String,
+        verdicts: Vec<Verdict>,
+    },
     /// More than nothing, and less than everything.
     PartialScore,
     /// A rejection, or less than everything.

@@ -164,6 +164,21 @@ fn unmet_in_words(unmet: &Unmet, judgement: &Judgement) -> String {
                 .map_or(String::new(), |name| format!(" in the group `{name}`"));
             format!("should score {range}{place}, but scores {}", points(*score))
         }
+        Unmet::Group {
+            name,
+            verdict,
+            wanted,
+        } => {
+            let got = match verdict {
+                Verdict::Accepted => "gets AC; add a test to the group that catches it".into(),
+                Verdict::Skipped => "fails a group that it requires; for that, write SKIP".into(),
+                other => format!("gets {other}"),
+            };
+            format!(
+                "should get {} in the group {name}, but {got}",
+                either(wanted)
+            )
+        }
         Unmet::NotPartial => format!(
             "should earn some of the points, but scores {}",
             points(judgement.score)

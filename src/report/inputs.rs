@@ -70,16 +70,28 @@ pub(crate) fn reused(runs: u64) -> String {
     paint(FAINT, text) + "\n"
 }
 
+/// A line with the groups that a valid input fits.
+fn fit(inspection: &Inspection) -> Option<String> {
+    let groups = (inspection.groups.as_ref()).filter(|_| inspection.objection.is_none())?;
+    let groups = match &groups[..] {
+        [] => "no group".into(),
+        [only] => format!("the group {only}"),
+        all => format!("the groups {}", all.join(", ")),
+    };
+    let line = format!("{} fits {groups}", inspection.file.display());
+    Some(escape(line.as_bytes()) + "\n")
+}
+
 /// The report of `validate`.
 pub(crate) fn validated(inspections: &[Inspection], reused_runs: u64, width: usize) -> String {
     let faults: Vec<(&PathBuf, &Objection)> = (inspections.iter())
         .filter_map(|one| Some((&one.file, one.objection.as_ref()?)))
         .collect();
     let total = count(inspections.len() as u64, "input");
+    let mut text = String::from_iter(inspections.iter().filter_map(fit).take(MOST_SHOWN));
     if faults.is_empty() {
-        return reused(reused_runs) + &format!("{}  {total}\n", paint(GOOD, "valid"));
+        return text + &reused(reused_runs) + &format!("{}  {total}\n", paint(GOOD, "valid"));
     }
-    let mut text = String::new();
     for (file, objection) in faults.iter().take(MOST_SHOWN) {
         let remark = invalid(&file.to_string_lossy(), objection, width);
         text += &format!("{}\n{}\n", escape_lines(&remark.text), remark.evidence);
@@ -110,6 +122,9 @@ struct InputRecord<'a> {
     variable: Option<&'a str>,
     /// The program that refused it, if the format did not.
     validator: Option<&'a str>,
+    /// The groups that it fits, if it is no test of the problem.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<&'a [String]>,
 }
 
 impl<'a> ValidationDocument<'a> {
@@ -118,6 +133,7 @@ impl<'a> ValidationDocument<'a> {
             let plain = InputRecord {
                 file: one.file.display().to_string(),
                 valid: one.objection.is_none(),
+                groups: one.groups.as_deref(),
                 ..InputRecord::default()
             };
             match &one.objection {
@@ -129,7 +145,9 @@ impl<'a> ValidationDocument<'a> {
                     variable: invalid.variable.as_deref(),
                     ..plain
                 },
-                Some(Objection::Program { validator, message }) => InputRecord {
+                Some(Objection::Program {
+                    validator, message, ..
+                }) => InputRecord {
                     message: Some(message),
                     validator: Some(validator),
                     ..plain

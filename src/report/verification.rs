@@ -6,16 +6,14 @@ use super::findings::Remark;
 use super::inputs::{invalid, stale};
 use super::probes;
 use super::records::record;
-use super::text::{count, number};
+use super::test_remarks::{self, listed, unreached};
+use super::text::count;
 use crate::author::{Audit, Pace, TimeAdvice, Verification};
 use crate::files::Time;
 use crate::judge::{Error, Severity, TestResult, Tried};
 use crate::package::Prepared;
 use crate::problem::{Problem, Test, Verdict};
 use crate::results::{Document, ProblemRecord};
-use crate::shape::{End, Unreached};
-
-const MOST_NAMED: usize = 3;
 
 /// `again` gives the command that runs a solution on one test.
 pub(crate) fn remarks(
@@ -38,8 +36,8 @@ pub(crate) fn remarks(
     };
     let Prepared {
         problem,
+        authoring,
         diagnostics,
-        ..
     } = prepared;
     let warnings = [prepared.warnings(), diagnostics.skipped_validators.clone()].concat();
     let mut remarks = Vec::from_iter(warnings.iter().map(warning));
@@ -59,6 +57,31 @@ pub(crate) fn remarks(
     match &found.audit {
         Ok(audit) => remarks.extend(of_tests(audit, found.has_all_tests, is_shown, width)),
         Err(error) => remarks.push(failure("the inputs could not be validated", error)),
+    }
+    if let Ok(audit) = &found.audit {
+        let is_package = authoring.groups.iter().any(|it| it.settings.is_some());
+        let advice = if is_package {
+            "add or link such tests there"
+        } else {
+            "add them to its `tests`, or their group to its `requires`"
+        };
+        remarks.extend(test_remarks::of_groups(&audit.groups, advice));
+    }
+    match &found.answers {
+        Ok((dominance, tolerance)) => {
+            let of_dominance = test_remarks::of_dominance(dominance, hides_secrets);
+            remarks.extend(of_dominance.into_iter().filter(|_| found.has_all_tests));
+            remarks.extend(test_remarks::of_tolerance(tolerance, hides_secrets));
+        }
+        Err(error) => remarks.push(failure("the answers could not be reviewed", error)),
+    }
+    match &found.validation_tests {
+        Ok(results) => remarks.extend(test_remarks::of_validation_tests(
+            results,
+            hides_secrets,
+            width,
+        )),
+        Err(error) => remarks.push(failure("the validators could not be tested", error)),
     }
     match &found.probed {
         Ok(probed) => remarks.extend(probes::remarks(&problem.rules, probed)),
@@ -129,45 +152,17 @@ fn of_tests(
         });
     let missing = (audit.missing.iter()).map(|error| warning(format!("skipped: {error}")));
     let duplicates = audit.duplicates.iter().map(|names| {
-        let names: Vec<&str> = names.iter().map(String::as_str).collect();
         warning(format!(
             "{} are duplicates: they have the same input",
-            listed(&names)
+            listed(names)
         ))
     });
-    let bound = |unreached: &Unreached| {
-        let end = match unreached.end {
-            End::Lower => "lower",
-            End::Upper => "upper",
-        };
-        format!(
-            "the {end} bound {} = {}",
-            unreached.variable, unreached.bound
-        )
-    };
-    let bounds: Vec<String> = audit.unreached.iter().map(bound).collect();
-    let unreached = (has_all_tests && !bounds.is_empty())
-        .then(|| warning(format!("no test reaches {}", bounds.join(", nor "))));
+    let unreached = unreached("no test", &audit.unreached).filter(|_| has_all_tests);
     faults
         .chain(missing)
         .chain(duplicates)
         .chain(unreached)
         .collect()
-}
-
-/// "a", "a and b", "a, b, c and 2 more".
-fn listed(names: &[&str]) -> String {
-    match names {
-        [] => String::new(),
-        [only] => (*only).to_owned(),
-        [first @ .., last] if first.len() <= MOST_NAMED => {
-            format!("{} and {last}", first.join(", "))
-        }
-        _ => {
-            let rest = number((names.len() - MOST_NAMED) as u64);
-            format!("{} and {rest} more", names[..MOST_NAMED].join(", "))
-        }
-    }
 }
 
 /// The tests that catch each solution that is meant to fail.

@@ -32,8 +32,10 @@ fn diff(expected: &str, actual: &str, mode: &str) -> Ran {
 fn the_report_names_the_mode_that_then_accepts_the_prompts() {
     let work = problem("");
     let ran = work.run(&["test", "chatty.sh"]).exits(1);
-    ran.says("Only prompts or extra words").says("mode = \"numbers\"");
-    work.run(&["test", "chatty.sh", "--compare", "contains"]).exits(0);
+    ran.says("Only prompts or extra words")
+        .says("mode = \"numbers\"");
+    work.run(&["test", "chatty.sh", "--compare", "contains"])
+        .exits(0);
     set(&work, "[checker]\nmode = \"numbers\"");
     work.run(&["test", "chatty.sh"]).exits(0);
     assert_eq!(verdict(&work, "minus.sh", &CHATTY.replace('+', "-")), "WA");
@@ -65,7 +67,9 @@ fn each_mode_keeps_a_readable_report() {
 
 #[test]
 fn a_broken_pattern_is_the_problems_fault() {
-    diff("(3\n", "3\n", "regex").exits(2).says("line 1 of the answer");
+    diff("(3\n", "3\n", "regex")
+        .exits(2)
+        .says("line 1 of the answer");
     let work = problem("[checker]\nmode = \"regex\"");
     work.run(&["test", "chatty.sh"]).exits(0);
     work.write("tests/sample/1.ans", "(3\n");
@@ -84,7 +88,10 @@ fn an_exit_code_can_be_ignored_and_a_crash_cannot() {
     assert_eq!(verdict(&work, "wrong.sh", "echo 0; exit 1"), "WA");
     let aborts = SUM_IN_C.replace("; }", "; fflush(stdout); __builtin_abort(); }");
     assert_eq!(verdict(&work, "abort.c", &aborts), "RE");
-    assert_eq!(verdict(&work, "child.sh", "sh -c 'kill -SEGV $$'\nexit $?"), "RE");
+    assert_eq!(
+        verdict(&work, "child.sh", "sh -c 'kill -SEGV $$'\nexit $?"),
+        "RE"
+    );
     assert_eq!(verdict(&work, "panic.rs", "fn main() { panic!() }"), "RE");
     set(&work, "");
     assert_eq!(verdict(&work, "one.c", &returns), "RE");
@@ -102,12 +109,18 @@ fn an_uncaught_exception_is_no_exit_code() {
 #[test]
 fn a_problem_chooses_its_languages() {
     let work = problem("languages = [\"C\", \"c++\"]");
-    work.run(&["test", "sum.sh"]).exits(1).says("takes only c, cpp");
+    work.run(&["test", "sum.sh"])
+        .exits(1)
+        .says("takes only c, cpp");
     assert_eq!(verdict(&work, "sum.c", SUM_IN_C), "AC");
     set(&work, "languages = [\"pyton\"]");
-    work.run(&["test", "sum.c"]).exits(2).says("did you mean `python`");
+    work.run(&["test", "sum.c"])
+        .exits(2)
+        .says("did you mean `python`");
     set(&work, "languages = []");
-    work.run(&["test", "sum.c"]).exits(2).says("name a language");
+    work.run(&["test", "sum.c"])
+        .exits(2)
+        .says("name a language");
 }
 
 #[test]
@@ -115,9 +128,15 @@ fn flags_reach_the_compiler_of_their_language() {
     let work = problem("");
     let careless = SUM_IN_C.replace("long a,", "long unused, a,");
     assert_eq!(verdict(&work, "sum.c", &careless), "AC");
-    set(&work, "[flags]\nc = \"-Wall -Werror\"\nrust = [\"--edition\", \"2015\"]\nshell = \"-u\"");
+    set(
+        &work,
+        "[flags]\nc = \"-Wall -Werror\"\nrust = [\"--edition\", \"2015\"]\nshell = \"-u\"",
+    );
     assert_eq!(verdict(&work, "sum.c", &careless), "CE");
-    assert_eq!(verdict(&work, "old.rs", "fn main() { let async = 0; }"), "WA");
+    assert_eq!(
+        verdict(&work, "old.rs", "fn main() { let async = 0; }"),
+        "WA"
+    );
     assert_eq!(verdict(&work, "unset.sh", "echo $nothing"), "RE");
     work.run(&["test", "sum.sh"]).exits(0);
 }
@@ -127,7 +146,9 @@ fn a_flag_that_the_toolchain_refuses_is_not_the_submissions_fault() {
     let work = problem("[flags]\nc = \"-Wno such\"\nshell = \"--nonsense\"");
     work.write("sum.c", SUM_IN_C);
     work.run(&["test", "sum.c"]).exits(3).says("`-Wno such`");
-    work.run(&["test", "sum.sh"]).exits(3).says("with the flags `--nonsense`");
+    work.run(&["test", "sum.sh"])
+        .exits(3)
+        .says("with the flags `--nonsense`");
 }
 
 #[test]
@@ -135,22 +156,28 @@ fn points_set_what_a_problem_is_worth() {
     let work = problem("points = 6");
     work.write("small.sh", "read a b; echo $(((a + b) % 100))");
     let scores = |more: &[&str]| {
-        let json = work.run(&[&["test", "small.sh", "--json"], more].concat()).json();
+        let json = work
+            .run(&[&["test", "small.sh", "--json"], more].concat())
+            .json();
         ["score", "max_score"].map(|key| json["submissions"][0][key].as_f64().unwrap())
     };
     assert_eq!(scores(&[]), [4.0, 6.0]);
     assert_eq!(scores(&["--only", "secret"]), [3.0, 6.0]);
-    let groups = "[[groups]]\nname = \"sample\"\npoints = 1\n[[groups]]\nname = \"secret\"\npoints = 3";
+    let groups =
+        "[[groups]]\nname = \"sample\"\npoints = 1\n[[groups]]\nname = \"secret\"\npoints = 3";
     set(&work, &format!("points = 10\n{groups}"));
     assert_eq!(scores(&[]), [2.5, 10.0]);
     set(&work, "points = -1");
-    work.run(&["test", "sum.sh"]).exits(2).says("write points from 0");
+    work.run(&["test", "sum.sh"])
+        .exits(2)
+        .says("write points from 0");
 }
 
 #[test]
 fn stored_grades_follow_each_key() {
     let work = Workspace::new();
-    work.write("sums/tests/1.in", "1 2\n").write("sums/tests/1.ans", "3\n");
+    work.write("sums/tests/1.in", "1 2\n")
+        .write("sums/tests/1.ans", "3\n");
     work.write("class/ada.sh", format!("CODE=1\n{CHATTY}"));
     let lenient = "ignore_exit_code = true\nchecker.mode = \"numbers\"\n";
     for (settings, verdict, score) in [
@@ -172,17 +199,23 @@ fn stored_grades_follow_each_key() {
 #[test]
 fn an_export_keeps_each_key_or_refuses_it_by_name() {
     let work = Workspace::new();
-    work.write("sums/tests/secret/1.in", "1 2\n").write("sums/tests/secret/1.ans", "3\n");
+    work.write("sums/tests/secret/1.in", "1 2\n")
+        .write("sums/tests/secret/1.ans", "3\n");
     let export = |settings: &str| {
         work.write("sums/problem.toml", settings);
         work.run(&["export", "-p", "sums", "--to", "kattis", "out"])
     };
-    export("ignore_exit_code = true").exits(2).says("`ignore_exit_code`");
+    export("ignore_exit_code = true")
+        .exits(2)
+        .says("`ignore_exit_code`");
     export("flags.c = \"-Wall\"").exits(2).says("[flags]");
-    export("checker.mode = \"contains\"").exits(2).says("`contains`");
+    export("checker.mode = \"contains\"")
+        .exits(2)
+        .says("`contains`");
     export("points = 7\nlanguages = [\"c\"]").exits(0);
     work.write("sum.c", SUM_IN_C).write("chatty.sh", CHATTY);
     let ran = work.run(&["test", "sum.c", "-p", "out", "--json"]).exits(0);
     assert_eq!(ran.json()["submissions"][0]["score"].as_f64(), Some(7.0));
-    work.run(&["test", "chatty.sh", "-p", "out"]).says("takes only c");
+    work.run(&["test", "chatty.sh", "-p", "out"])
+        .says("takes only c");
 }

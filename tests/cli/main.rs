@@ -1,8 +1,10 @@
 //! The `grader` command, used as a person would use it.
 
 mod add;
+mod answers;
 mod audit;
 mod authoring;
+mod beginners;
 mod builds;
 mod cases;
 mod checkers;
@@ -19,6 +21,7 @@ mod export;
 mod folders;
 mod formats;
 mod generate;
+mod groups;
 mod help;
 mod hints;
 mod interactive;
@@ -44,4 +47,5 @@ mod stress;
 mod sums;
 mod support;
 mod validate;
+mod validation_tests;
 mod verifying;

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::draft::{Draft, legal, quoted};
+use super::input_validators;
 use super::plan::Plan;
 use crate::files::{MIB, read_clean, read_limited};
-use crate::problem::{Combine, Group, LoadError, Member, Problem, Test};
+use crate::problem::{Authoring, Combine, Group, GroupRules, LoadError, Member, Problem, Test};
 
 const LARGEST_FILE: u64 = 1024 * MIB;
 
@@ -19,6 +20,8 @@ struct Points {
     own: f64,
     /// The points of the all-or-nothing group that it is in.
     whole: Option<f64>,
+    /// The place of the group whose rules it is held to, among those that are told.
+    group: Option<usize>,
 }
 
 fn is_sample(test: &Test) -> bool {
@@ -35,7 +38,10 @@ fn tests_of(group: &Group) -> impl Iterator<Item = (usize, f64)> {
 struct Writer<'a> {
     draft: &'a Draft<'a>,
     problem: &'a Problem,
+    authoring: &'a Authoring,
     has_script: bool,
+    /// The groups that the input validators are told.
+    told_groups: &'a [GroupRules],
     /// For the output validator, on every test.
     flags: &'a [String],
     /// Where each test was first written. Later it is linked.
@@ -47,7 +53,9 @@ pub(super) fn write(draft: &Draft<'_>, plan: &Plan<'_>, flags: &[String]) -> Res
     let mut writer = Writer {
         draft,
         problem,
+        authoring: plan.authoring,
         has_script: plan.has_script,
+        told_groups: input_validators::told_groups(plan),
         flags,
         written: BTreeMap::new(),
     };
@@ -124,7 +132,17 @@ impl Writer<'_> {
             Combine::AllOrNothing(whole) => Some(whole),
             _ => None,
         };
-        let worth = |(index, own)| (index, Some(Points { own, whole }));
+        let place = self.told_groups.iter().position(|it| it.name == group.name);
+        let worth = |(index, own)| {
+            (
+                index,
+                Some(Points {
+                    own,
+                    whole,
+                    group: place,
+                }),
+            )
+        };
         let own: Vec<Worth> = tests_of(group).map(worth).collect();
         let settings: &str = match group.combine {
             Combine::Sum => "on_reject: continue\ngrader_flags: sum accept_if_any_accepted\n",
@@ -178,7 +196,9 @@ impl Writer<'_> {
             .settings
             .clone()
             .unwrap_or_default();
+        let group_flag = points.and_then(|it| it.group).map(input_validators::flag);
         let for_inputs = own.validator_args.into_iter().flat_map(|(_, args)| args);
+        let for_inputs = group_flag.into_iter().chain(for_inputs);
         let mut old: String = settings.to_owned();
         old.extend(points.map(|it| format!("accept_score: {}\n", it.whole.unwrap_or(it.own))));
         let for_script = |it: Points| {
@@ -233,7 +253,10 @@ impl Writer<'_> {
             read(file, LARGEST_FILE).map_err(|error| LoadError::at(&problem.shown(file), error))
         };
         let mut input: Vec<u8> = read(&test.input)?;
-        if let Some(shape) = problem.shape() {
+        if let Some(shape) = problem
+            .shape()
+            .or_else(|| self.authoring.format_of(None, &test.name))
+        {
             let reason = "this does not fit the input's format; `grader validate` says why";
             let invalid = || LoadError::at(&problem.shown(&test.input), reason);
             input = shape.canonical(&input).ok_or_else(invalid)?;

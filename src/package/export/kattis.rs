@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::draft::{Destination, quoted};
 use super::plan::Plan;
 use super::submissions::{self, Standing};
-use super::{data, programs, statement};
+use super::{data, input_validators, programs, statement};
 use crate::files::MIB;
 use crate::package::kattis::SPEC_FILE;
 use crate::problem::LoadError;
@@ -33,7 +33,7 @@ pub(crate) fn to_kattis(
     statement::write(&mut draft, problem)?;
     let flags = programs::write_output_validator(&draft, plan)?;
     data::write(&draft, plan, &flags)?;
-    programs::write_input_validators(&mut draft, plan)?;
+    input_validators::write(&mut draft, plan)?;
     submissions::write_includes(&draft, problem, builder)?;
     let submissions = submissions::write(&mut draft, plan, standings)?;
 

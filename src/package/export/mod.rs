@@ -2,6 +2,7 @@
 
 mod data;
 mod draft;
+mod input_validators;
 mod kattis;
 mod plan;
 mod programs;

@@ -1,6 +1,6 @@
 //! The validators of inputs and of outputs, with scripts around those of another protocol.
 
-use super::draft::{Draft, legal};
+use super::draft::Draft;
 use super::plan::{Gathered, Plan, refusal};
 use crate::compare::{Comparison, Mode};
 use crate::problem::{Argument, Check, JudgeProgram, LoadError};
@@ -13,18 +13,18 @@ const STEPS: &str = "# STEPS\n";
 const OUTPUT_VALIDATOR: &str = "output_validator";
 
 /// How a script builds and starts a program in one of its subfolders.
-struct Commands {
-    build: Option<String>,
-    run: String,
+pub(super) struct Commands {
+    pub build: Option<String>,
+    pub run: String,
 }
 
-fn words<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
+pub(super) fn words<'a>(words: impl IntoIterator<Item = &'a String>) -> String {
     let quoted = |word: &String| format!(" {}", shlex::try_quote(word).unwrap_or_default());
     words.into_iter().map(quoted).collect()
 }
 
 /// The format promises scripts only C, C++, Python and a shell.
-fn commands(bundle: &Bundle, folder: &str) -> Option<Commands> {
+pub(super) fn commands(bundle: &Bundle, folder: &str) -> Option<Commands> {
     let compiled = |compiler: &str| Commands {
         build: Some(format!(
             "(cd {folder} && {compiler} -O2 -I. -o program{} -lm)\n",
@@ -58,7 +58,12 @@ pub(super) fn write_bundle(
     bundle.files.iter().try_for_each(write)
 }
 
-fn write_scripts(draft: &Draft<'_>, folder: &str, build: &str, run: &str) -> Result<(), LoadError> {
+pub(super) fn write_scripts(
+    draft: &Draft<'_>,
+    folder: &str,
+    build: &str,
+    run: &str,
+) -> Result<(), LoadError> {
     // Without a `build`, even an empty one, problemtools runs the source in place of `run`.
     draft.write(
         &format!("{folder}/build"),
@@ -153,42 +158,4 @@ fn step(run: &str, gathered: &Gathered<'_>) -> String {
         "full={full} has_partial_scores={has_partial}\n{run}{paths}{} {rest}\nconclude_{protocol} $?\n",
         words(&program.args)
     )
-}
-
-pub(super) fn write_input_validators(
-    draft: &mut Draft<'_>,
-    plan: &Plan<'_>,
-) -> Result<(), LoadError> {
-    let (problem, builder) = (plan.problem, plan.builder);
-    if let Some(shape) = problem.shape() {
-        draft.write("input_validators/format.py", shape.to_validator_source())?;
-    }
-    for (number, validator) in (1..).zip(&plan.authoring.validators) {
-        let bundle = (builder.gather(&validator.source))
-            .map_err(|error| LoadError::at(&problem.path, error))?;
-        let stem = validator.name.split('.').next().unwrap_or_default();
-        let folder = format!("input_validators/{number}-{}", legal(stem));
-        if bundle.language == "checktestdata" {
-            draft.write(&format!("{folder}.ctd"), bundle.main_text())?;
-            continue;
-        }
-        let Some(Commands { build, run }) = commands(&bundle, "source") else {
-            let name = &validator.name;
-            let notice = format!("{name} is left out: it is not in C, C++, Python or shell");
-            draft.notices.push(notice);
-            continue;
-        };
-        let run = format!(
-            "#!/bin/sh\nhere=$(dirname \"$0\")\n{run}{} \"$@\"\n\
-             case $? in 0 | 42) exit 42 ;; *) exit 43 ;; esac\n",
-            words(&validator.args)
-        );
-        write_bundle(draft, &format!("{folder}/source"), &bundle)?;
-        write_scripts(draft, &folder, &build.unwrap_or_default(), &run)?;
-    }
-    if !draft.has("input_validators") {
-        let notice = "the format asks for an input validator; give [input] a `format` to get one";
-        draft.notices.push(notice.into());
-    }
-    Ok(())
 }

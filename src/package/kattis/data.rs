@@ -11,7 +11,7 @@ use super::yaml::Table;
 use crate::files::ending;
 use crate::package::plain::{Layout, add_tests};
 use crate::package::reading::{Reading, file_name};
-use crate::problem::{LoadError, Test, TestSettings};
+use crate::problem::{LoadError, Test, TestSettings, Validation};
 use crate::program::Applies;
 
 pub(super) const SAMPLE: &str = "sample";
@@ -19,7 +19,7 @@ pub(super) const SECRET: &str = "secret";
 
 const DEEPEST: usize = 32;
 const MOST_ENTRIES: usize = 2_000_000;
-const SETTINGS_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+pub(super) const SETTINGS_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
 #[derive(Debug, Default)]
 pub(super) struct Folder {
@@ -201,9 +201,12 @@ impl Walk<'_, '_> {
         if [SAMPLE, SECRET].contains(&name.as_str()) || !child.is_dir() {
             return true;
         }
+        if Validation::of_folder(&name).is_some() {
+            return false;
+        }
         if name.contains("valid") || name == "bad" || name == "testing_tool_test" {
             self.reading
-                .skip(child, "it tests the validators, not a submission");
+                .skip(child, "the format has no such folder of tests");
         } else {
             self.reading.diagnostics.warnings.push(format!(
                 "data/{name} is skipped: the format has tests only in data/sample and data/secret"

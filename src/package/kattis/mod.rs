@@ -14,6 +14,7 @@ mod requirements;
 mod scoring;
 mod settings;
 mod submissions;
+mod validation_tests;
 mod yaml;
 mod yaml_text;
 

@@ -3,7 +3,7 @@
 use super::config::Config;
 use super::data::{self, Data, SECRET};
 use super::submissions::Submissions;
-use super::{domjudge, programs, scoring};
+use super::{domjudge, programs, scoring, validation_tests};
 use crate::package::reading::Reading;
 use crate::problem::LoadError;
 
@@ -26,8 +26,10 @@ pub(in crate::package) fn read(reading: &mut Reading<'_>) -> Result<(), LoadErro
     reading.problem.rules.prefers_pypy = true;
     domjudge::apply(reading, &mut config)?;
     let Data { top, settings } = data::read(reading, &config)?;
-    programs::add_output_check(reading, &config, &settings)?;
-    programs::add_input_validators(reading, &config, &settings)?;
+    validation_tests::read(reading, &config, &top, settings, |reading, settings| {
+        programs::add_output_check(reading, &config, settings)?;
+        programs::add_input_validators(reading, &config, settings)
+    })?;
     programs::add_includes(reading, &config)?;
     let submissions = Submissions::find(reading, &config)?;
     scoring::apply(reading, &config, &top, submissions.speak_of_every_test())?;

@@ -9,7 +9,7 @@ use super::reader::Reader;
 use crate::files::nearest;
 use crate::package::plain::is_sample;
 use crate::package::reading::Reading;
-use crate::problem::{Combine, Group, GroupBounds, LoadError, Member, NameIndex, Pattern, Test};
+use crate::problem::{Combine, Group, LoadError, Member, NameIndex, Pattern, Test};
 
 /// A group that `requires` may name without its being declared.
 const SAMPLES: &str = "sample";
@@ -91,7 +91,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Marks the public tests, adds the groups' bounds, and returns each group's tests.
+    /// Marks the public tests, and returns each group's tests.
     fn choose_tests(
         &self,
         spec: &Spec,
@@ -99,7 +99,7 @@ impl Reader<'_> {
     ) -> Result<Vec<Vec<usize>>, LoadError> {
         let mut index = NameIndex::new(reading.problem.tests.iter().map(|test| test.name.as_str()));
         let mut choose = |texts: &[Spanned<String>], folder: Option<&Spanned<String>>| {
-            let (mut patterns, mut chosen) = (Vec::new(), Vec::new());
+            let mut chosen = Vec::new();
             for text in texts.iter().chain(folder.filter(|_| texts.is_empty())) {
                 let pattern = match texts {
                     [] => Pattern::Folder(text.get_ref().clone()),
@@ -112,26 +112,15 @@ impl Reader<'_> {
                     reading.diagnostics.warnings.push(notice);
                 }
                 chosen.extend(found);
-                patterns.push(pattern);
             }
             chosen.sort_unstable();
             chosen.dedup();
-            Ok::<_, LoadError>((patterns, chosen))
+            Ok::<_, LoadError>(chosen)
         };
-        let (_, public) = choose(&spec.public, None)?;
-        let mut members = Vec::new();
-        for group in &spec.groups {
-            let (tests, chosen) = choose(&group.tests, Some(&group.name))?;
-            members.push(chosen);
-            let Some(text) = &group.bounds else { continue };
-            let format = (reading.problem.rules.format.as_ref())
-                .ok_or_else(|| self.error(text, "this needs a `format` under [input]"))?;
-            reading.authoring.group_bounds.push(GroupBounds {
-                group: group.name.get_ref().clone(),
-                tests,
-                bounds: self.parsed(text, |text| format.input.bounds(text))?,
-            });
-        }
+        let public = choose(&spec.public, None)?;
+        let members = (spec.groups.iter())
+            .map(|group| choose(&group.tests, Some(&group.name)))
+            .collect::<Result<_, _>>()?;
         (public.into_iter()).for_each(|index| reading.problem.tests[index].is_public = true);
         Ok(members)
     }

@@ -9,7 +9,9 @@ use super::input_keys::{RecipeSpec, RecipeSpecs};
 use super::keys::Spec;
 use super::reader::Reader;
 use crate::package::reading::Reading;
-use crate::problem::{Format, Generator, LoadError, Method, Recipe, SEED, Validator, test_name};
+use crate::problem::{
+    Authoring, Format, Generator, LoadError, Method, Recipe, SEED, Validator, test_name,
+};
 use crate::program::SourcePath;
 use crate::shape::{Overrides, Shape, ShapeError};
 
@@ -22,16 +24,11 @@ impl Reader<'_> {
         reading: &mut Reading<'_>,
     ) -> Result<(), LoadError> {
         reading.problem.rules.format = self.format(spec)?;
-        for line in &spec.input.validators {
-            let Generator { name, source, args } = self.call(line)?;
-            reading.authoring.validators.push(Validator {
-                name,
-                source,
-                args,
-                protocol: None,
-            });
-        }
-        reading.authoring.recipes = self.recipes(&spec.generate, reading.problem.shape())?;
+        reading.authoring.validators = self.validators(&spec.input.validators)?;
+        let shape = reading.problem.shape();
+        let groups = spec.groups.iter().map(|it| self.group_rules(it, shape));
+        reading.authoring.groups = groups.collect::<Result<_, _>>()?;
+        reading.authoring.recipes = self.recipes(&spec.generate, shape, &reading.authoring)?;
         reading.authoring.generators = match &spec.stress.generators {
             Some(lines) => (lines.iter())
                 .map(|line| self.call(line).map(Generator::seeded))
@@ -39,6 +36,22 @@ impl Reader<'_> {
             None => seeded_generators(&reading.authoring.recipes),
         };
         Ok(())
+    }
+
+    pub(super) fn validators(
+        &self,
+        lines: &[Spanned<String>],
+    ) -> Result<Vec<Validator>, LoadError> {
+        let validator = |line| {
+            let Generator { name, source, args } = self.call(line)?;
+            Ok(Validator {
+                name,
+                source,
+                args,
+                protocol: None,
+            })
+        };
+        lines.iter().map(validator).collect()
     }
 
     fn format(&self, spec: &Spec) -> Result<Option<Format>, LoadError> {
@@ -90,7 +103,8 @@ impl Reader<'_> {
     fn recipes(
         &self,
         specs: &RecipeSpecs,
-        shape: Option<&Shape>,
+        usual: Option<&Shape>,
+        authoring: &Authoring,
     ) -> Result<Vec<Recipe>, LoadError> {
         let mut specs: Vec<(&Spanned<String>, &RecipeSpec)> = specs.iter().collect();
         specs.sort_by_key(|(key, _)| key.span().start);
@@ -99,7 +113,6 @@ impl Reader<'_> {
         for (key, spec) in specs {
             let refuse = |reason: fmt::Arguments<'_>| self.error(key, reason);
             let name: String = test_name(key.get_ref()).map_err(|why| self.error(key, why))?;
-            let method: Method = self.method(key, spec, shape)?;
             let first_seed = u64::from(spec.seed.unwrap_or_else(|| seed_of(&name)));
             let count: u32 = match &spec.count {
                 Some(count) if *count.get_ref() == 0 => {
@@ -122,9 +135,10 @@ impl Reader<'_> {
                         "an earlier line makes the test `{name}` too; rename one"
                     )));
                 }
+                let method = self.method(key, spec, authoring.format_of(usual, &name))?;
                 recipes.push(Recipe {
                     name,
-                    method: method.clone(),
+                    method,
                     seed: first_seed + index,
                 });
             }

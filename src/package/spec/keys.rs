@@ -237,6 +237,13 @@ pub(super) struct GroupSpec {
     /// What its inputs are held to beyond the format, such as `n = 1..100, w = 1`.
     #[schemars(with = "Option<String>")]
     pub bounds: Option<Spanned<String>>,
+    /// A description that its inputs must fit as well as the problem's. Its recipes draw from it.
+    #[schemars(with = "Option<String>")]
+    pub format: Option<Spanned<String>>,
+    /// Programs, each with its arguments, that check its inputs as well as the problem's do.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub validators: Vec<Spanned<String>>,
     #[schemars(with = "f64")]
     pub points: Spanned<f64>,
     #[serde(default)]
@@ -266,6 +273,20 @@ pub(super) struct SolutionSpec {
     #[schemars(with = "Option<Vec<String>>")]
     pub verdicts: Option<Vec<Spanned<String>>>,
     pub score: Option<ScoreSpec>,
+    /// The verdict that it must get in a group, by the group's name.
+    #[schemars(with = "BTreeMap<String, VerdictsSpec>")]
+    pub groups: BTreeMap<Spanned<String>, Spanned<VerdictsSpec>>,
+}
+
+/// A verdict such as `TLE`, `rejected` for any but AC, or a list of those that it may get.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "write a verdict such as \"TLE\", or a list of them"
+)]
+pub(super) enum VerdictsSpec {
+    One(String),
+    Several(Vec<String>),
 }
 
 /// Its score, or the lowest and the highest that it may get.

@@ -1,5 +1,6 @@
 //! Reads a folder of tests, with or without a `problem.toml`.
 
+mod group_rules;
 mod groups;
 mod input_keys;
 mod inputs;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use toml::Spanned;
 
-use super::keys::{ScoreSpec, Spec};
+use super::keys::{ScoreSpec, Spec, VerdictsSpec};
 use super::reader::Reader;
 use crate::files::{child_named, ending, is_clutter, nearest};
 use crate::package::reading::Reading;
@@ -140,6 +140,9 @@ impl Reader<'_> {
             let verdicts: Option<Vec<Verdict>> = (wanted.verdicts.as_ref())
                 .map(|names| names.iter().map(verdict).collect())
                 .transpose()?;
+            let of_groups = (wanted.groups.iter())
+                .map(|(group, verdicts)| self.group_expectation(spec, group, verdicts))
+                .collect::<Result<Vec<_>, _>>()?;
             let chosen = index.matching(&self.pattern(name)?);
             let chosen = chosen.map_err(|reason| self.error(name, reason))?;
             if !solutions.is_empty() && chosen.is_empty() {
@@ -147,10 +150,17 @@ impl Reader<'_> {
             }
             for place in chosen {
                 let solution = &mut solutions[place];
+                solution.expectations.retain(|earlier| {
+                    !matches!(earlier, Expectation::Group { name, .. } if wanted.groups.contains_key(name.as_str()))
+                });
+                solution.expectations.extend_from_slice(&of_groups);
                 if let Some(verdicts) = &verdicts {
-                    solution
-                        .expectations
-                        .retain(|earlier| matches!(earlier, Expectation::Score { .. }));
+                    solution.expectations.retain(|earlier| {
+                        matches!(
+                            earlier,
+                            Expectation::Score { .. } | Expectation::Group { .. }
+                        )
+                    });
                     solution
                         .expectations
                         .push(Expectation::Verdict(verdicts.clone()));
@@ -160,9 +170,9 @@ impl Reader<'_> {
                         ScoreSpec::Exactly(score) => [score; 2],
                         ScoreSpec::Between(ends) => ends,
                     };
-                    solution
-                        .expectations
-                        .retain(|earlier| matches!(earlier, Expectation::Verdict(_)));
+                    solution.expectations.retain(|earlier| {
+                        matches!(earlier, Expectation::Verdict(_) | Expectation::Group { .. })
+                    });
                     solution.expectations.push(Expectation::Score {
                         group: None,
                         range: least..=most,
@@ -171,6 +181,43 @@ impl Reader<'_> {
             }
         }
         Ok(())
+    }
+
+    fn group_expectation(
+        &self,
+        spec: &Spec,
+        group: &Spanned<String>,
+        wanted: &Spanned<VerdictsSpec>,
+    ) -> Result<Expectation, LoadError> {
+        let mut names = spec.groups.iter().map(|it| it.name.get_ref().as_str());
+        let meant = nearest(group.get_ref(), names.clone());
+        if !names.any(|name| name == group.get_ref()) {
+            let advice = meant.map_or("declare it under [[groups]]".into(), |meant| {
+                format!("did you mean `{meant}`?")
+            });
+            return Err(self.error(group, format_args!("there is no such group; {advice}")));
+        }
+        let words = match wanted.get_ref() {
+            VerdictsSpec::One(word) => std::slice::from_ref(word),
+            VerdictsSpec::Several(words) => words,
+        };
+        let meaning = |word: &String| match of_folder(word)? {
+            // A group whose requirement has failed is not passed either.
+            Expectation::Verdict(any) if any == Verdict::REJECTIONS => {
+                Some([any, vec![Verdict::Skipped]].concat())
+            }
+            Expectation::Verdict(verdicts) => Some(verdicts),
+            _ => None,
+        };
+        let verdicts = words.iter().map(meaning).collect::<Option<Vec<_>>>();
+        let verdicts = verdicts.filter(|it| !it.is_empty()).ok_or_else(|| {
+            let advice = "write AC, WA, PE, TLE, MLE, OLE, RE, SKIP or rejected, or a list of them";
+            self.error(wanted, advice)
+        })?;
+        Ok(Expectation::Group {
+            name: group.get_ref().clone(),
+            verdicts: verdicts.concat(),
+        })
     }
 
     fn reference(

@@ -7,6 +7,7 @@ use super::reader::Reader;
 use crate::package::diagnostics::Doubt;
 use crate::package::plain::{Layout, NamePattern, add_tests, unnamed_files};
 use crate::package::reading::Reading;
+use crate::package::validation_tests;
 use crate::problem::LoadError;
 use crate::program::Source;
 
@@ -18,7 +19,8 @@ impl Reader<'_> {
         spec: &Spec,
         reading: &mut Reading<'_>,
     ) -> Result<(), LoadError> {
-        let layout = self.layout(spec, reading)?;
+        let mut layout = self.layout(spec, reading)?;
+        layout.used.extend(validation_tests::add_own(reading)?);
         add_tests(&layout, &mut reading.problem, &mut reading.diagnostics)?;
         let (folder, has_spec) = (&reading.problem.tests_folder, self.file.is_some());
         let mut unnamed = unnamed_files(self.root, folder, has_spec, &layout, self.languages);
@@ -75,7 +77,7 @@ impl Reader<'_> {
         let sources = (generators
             .chain(&reading.authoring.generators)
             .map(|it| &it.source))
-        .chain(reading.authoring.validators.iter().map(|it| &it.source))
+        .chain(reading.authoring.all_validators().map(|it| &it.source))
         .chain(reading.authoring.solutions.iter().map(|it| &it.source))
         .chain(programs);
         let used = (sources.map(|it| &it.path)).chain(rules.extra.iter().map(|it| &it.path));
