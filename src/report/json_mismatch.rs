@@ -24,6 +24,8 @@ impl From<&Mismatch> for MismatchRecord {
             message: headline(mismatch),
             hint: explanation(mismatch),
             case: None,
+            mode: Some(mismatch.mode.to_string()),
+            accepted_by: mismatch.accepted_by.map(|mode| mode.to_string()),
         }
     }
 }

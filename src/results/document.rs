@@ -202,6 +202,12 @@ pub(crate) struct MismatchRecord {
     pub message: String,
     pub hint: Option<String>,
     pub case: Option<CaseRecord>,
+    /// How the output was compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    /// The mode that would accept it, where only prompts or extra words are wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted_by: Option<String>,
 }
 
 /// The case of a multi-case input that a wrong line answers.

@@ -1,13 +1,12 @@
-//! What the page's script reads. A class fails in few ways, so each text is stored once.
+//! What the page's script reads.
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::problem::Verdict;
-use crate::report::outcome::{doubt, in_words, label, line, report, standing};
-use crate::report::text::escape_lines;
-use crate::results::{Document, GroupRecord, LimitsRecord, SubmissionRecord, Table, TestRecord};
+use super::cell::{Cell, Cells};
+use crate::report::outcome::line;
+use crate::results::{Document, Row, SubmissionRecord, Table};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -16,6 +15,8 @@ struct Data<'a> {
     is_verified: bool,
     problems: Vec<Column>,
     rows: Vec<Line<'a>>,
+    /// A problem and rows, by their indexes.
+    same_sources: Vec<(usize, Vec<usize>)>,
     texts: Vec<String>,
 }
 
@@ -26,8 +27,11 @@ struct Column {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Line<'a> {
     name: String,
+    id: Option<String>,
+    uploaded_as: Option<&'a str>,
     rank: usize,
     /// `None` while the judge owes a score.
     total: Option<f64>,
@@ -35,125 +39,73 @@ struct Line<'a> {
     cells: Vec<Option<Cell<'a>>>,
 }
 
-#[derive(Serialize)]
-struct Cell<'a> {
-    file: String,
-    language: Option<&'a str>,
-    verdict: Verdict,
-    label: String,
-    words: String,
-    score: Option<f64>,
-    max: Option<f64>,
-    limits: LimitsRecord,
-    /// The compiler's words, or the judge's.
-    message: Option<String>,
-    faults: Vec<String>,
-    doubt: Option<String>,
-    groups: &'a [GroupRecord],
-    tests: Vec<Run>,
-}
-
-/// Name, verdict, CPU milliseconds, KiB, summary and report. A text is its index in `texts`.
-#[derive(Serialize)]
-struct Run(usize, Verdict, f64, u64, usize, usize);
-
-#[derive(Default)]
-struct Texts(HashMap<String, usize>);
-
-impl Texts {
-    fn index(&mut self, text: &str) -> usize {
-        let next = self.0.len();
-        (self.0.get(text).copied())
-            .unwrap_or_else(|| *self.0.entry(text.to_owned()).or_insert(next))
-    }
-
-    fn into_list(self) -> Vec<String> {
-        let mut texts: Vec<(String, usize)> = self.0.into_iter().collect();
-        texts.sort_unstable_by_key(|(_, index)| *index);
-        texts.into_iter().map(|(text, _)| text).collect()
-    }
-}
-
 /// Safe inside a `script` element.
+pub(super) fn embedded(data: &impl Serialize) -> String {
+    (serde_json::to_string(data).expect("plain data is JSON")).replace('<', r"\u003c")
+}
+
 pub(super) fn json(document: &Document, table: &Table<'_>) -> String {
-    let graded = || {
-        document
-            .grading
-            .iter()
-            .flat_map(|grading| &grading.problems)
-    };
+    let graded = || document.grading.iter().flat_map(|it| &it.problems);
     let column = |id: &&str| Column {
         id: line(id).into(),
-        title: graded()
-            .find(|one| one.problem == *id)
+        title: (graded().find(|one| one.problem == *id))
             .and_then(|one| Some(line(one.title.as_ref()?).into())),
     };
-    let mut texts = Texts::default();
-    let ranks: HashMap<&str, usize> = table
-        .ranked()
-        .into_iter()
-        .map(|(rank, row)| (row.name, rank))
-        .collect();
-    let rows = table.rows.iter().map(|row| Line {
-        name: line(row.name).into(),
-        rank: ranks[row.name],
-        total: row.known_total(),
-        max: row.max_total(),
-        cells: (row.cells.iter())
-            .map(|record| record.map(|record| cell(record, &mut texts)))
-            .collect(),
-    });
-    let data = Data {
+    let mut cells = Cells::default();
+    embedded(&Data {
         is_class: document.grading.is_some(),
         is_verified: !document.problems.is_empty(),
         problems: table.problems.iter().map(column).collect(),
-        rows: rows.collect(),
-        texts: texts.into_list(),
-    };
-    (serde_json::to_string(&data).expect("plain data is JSON")).replace('<', r"\u003c")
+        rows: lines(document, table, &mut cells),
+        same_sources: same_sources(document, table),
+        texts: cells.texts.into_list(),
+    })
 }
 
-fn cell<'a>(record: &'a SubmissionRecord, texts: &mut Texts) -> Cell<'a> {
-    let run = |test: &TestRecord| {
-        let said = test.summary.as_ref().or(test.message.as_ref());
-        let report = if test.verdict.is_failure() {
-            report(test)
-        } else {
-            String::new()
-        };
-        Run(
-            texts.index(&line(&test.name)),
-            test.verdict,
-            test.cpu_ms,
-            test.memory_kib,
-            texts.index(&line(
-                said.and_then(|said| said.lines().next())
-                    .unwrap_or_default(),
-            )),
-            texts.index(&report),
-        )
-    };
-    Cell {
-        file: line(&record.name).into(),
-        language: record.language.as_deref(),
-        verdict: standing(record),
-        label: label(record),
-        words: in_words(record),
-        score: (!record.has_judge_error()).then_some(record.score),
-        max: record.max_score,
-        limits: record.limits,
-        message: (record
-            .message
-            .as_deref()
-            .filter(|_| label(record) == standing(record).to_string()))
-        .map(escape_lines),
-        faults: record
-            .faults
-            .iter()
-            .map(|fault| escape_lines(fault))
-            .collect(),
-        doubt: doubt(record),
-        groups: &record.groups,
-        tests: record.tests.iter().map(run).collect(),
+fn lines<'a>(document: &'a Document, table: &Table<'a>, cells: &mut Cells) -> Vec<Line<'a>> {
+    let ranks = HashMap::<_, _>::from_iter(
+        table
+            .ranked()
+            .into_iter()
+            .map(|(rank, row)| (row.name, rank)),
+    );
+    let mut attempts = HashMap::<_, Vec<_>>::new();
+    for record in &document.attempts {
+        attempts
+            .entry((record.owner(), &record.problem))
+            .or_default()
+            .push(record);
     }
+    let mut cell = |record: &'a SubmissionRecord| {
+        let others = attempts.get(&(record.owner(), &record.problem));
+        let mut cell = cells.of(record);
+        cell.others = others
+            .into_iter()
+            .flatten()
+            .map(|it| cells.of(it))
+            .collect();
+        cell
+    };
+    let of_row = |row: &Row<'a>| Line {
+        name: line(row.name).into(),
+        id: (row.records().find_map(|it| it.origin.author_id.as_deref())).map(|id| line(id).into()),
+        uploaded_as: row
+            .records()
+            .find_map(|it| it.origin.uploaded_as.as_deref()),
+        rank: ranks[row.name],
+        total: row.known_total(),
+        max: row.max_total(),
+        cells: row.cells.iter().map(|it| it.map(&mut cell)).collect(),
+    };
+    table.rows.iter().map(of_row).collect()
+}
+
+fn same_sources(document: &Document, table: &Table<'_>) -> Vec<(usize, Vec<usize>)> {
+    let rows = HashMap::<_, _>::from_iter(table.rows.iter().map(|row| row.name).zip(0..));
+    let problems = HashMap::<_, _>::from_iter(table.problems.iter().copied().zip(0..));
+    let groups = document.same_sources().into_iter().map(|group| {
+        let authors = group.authors.iter().map(|author| rows[author.as_str()]);
+        (problems[group.problem.as_str()], authors.collect())
+    });
+    groups.collect()
 }

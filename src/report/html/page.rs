@@ -1,13 +1,26 @@
 //! The page's markup.
 
 use super::data;
-use crate::report::outcome::{in_words, label, line, standing};
+use super::markup::{escaped, plain_table};
+use crate::report::marks::remark;
+use crate::report::outcome::{in_words, label, standing};
 use crate::report::scoreboard::statistics;
 use crate::report::text::{count, points};
 use crate::results::{Document, Row, SubmissionRecord, Table};
 
 const STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
+const SCRIPT: &str = concat!(
+    "\"use strict\";\n",
+    include_str!("script/parts.js"),
+    include_str!("script/address.js"),
+    include_str!("script/table.js"),
+    include_str!("script/detail.js"),
+    include_str!("script/authors.js"),
+    include_str!("script/tests.js"),
+    include_str!("script/class.js"),
+    include_str!("script/contest.js"),
+    include_str!("script/start.js"),
+);
 
 /// Should text ever get in as markup, it still could not fetch or send anything.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
@@ -31,7 +44,7 @@ pub(crate) fn render(document: &Document) -> String {
 <body>
 <header><h1>{title}</h1><p>{subtitle}</p></header>
 {findings}<main><div class="unscripted">
-{scoreboard}<p class="faint">Sorting, the grid of tests and the reports of failures need JavaScript.</p>
+{scoreboard}<p class="faint">Sorting, the tests, the reports of failures and the sources need JavaScript.</p>
 </div></main>
 <script type="application/json" id="data">{data}</script>
 <script>
@@ -45,10 +58,6 @@ pub(crate) fn render(document: &Document) -> String {
         scoreboard = scoreboard(&table),
         data = data::json(document, &table),
     )
-}
-
-fn escaped(text: &str) -> String {
-    quick_xml::escape::escape(line(text)).into_owned()
 }
 
 fn headings(document: &Document, table: &Table<'_>) -> (String, String) {
@@ -108,33 +117,32 @@ fn findings(document: &Document) -> String {
 }
 
 fn scoreboard(table: &Table<'_>) -> String {
-    let cell = |cell: &Option<&SubmissionRecord>| match cell {
-        None => "<td></td>".to_owned(),
-        Some(record) => format!(
-            "<td title=\"{}\"><span class=\"badge {}\">{}</span> {}</td>",
-            escaped(&in_words(record)),
-            standing(record),
-            label(record),
-            if record.has_judge_error() {
-                "?".into()
-            } else {
-                points(record.score)
-            }
-        ),
-    };
-    let row = |row: &Row<'_>| {
-        let total: String = row.known_total().map_or("?".into(), points);
-        let cells: String = row.cells.iter().map(cell).collect();
+    let known = |score: Option<f64>| score.map_or("?".into(), points);
+    let result = |record: &SubmissionRecord| {
         format!(
-            "<tr><th scope=\"row\">{}</th>{cells}<td>{total}</td></tr>\n",
-            escaped(row.name)
+            "<span class=\"badge {}\" title=\"{}\">{}</span> {}{}",
+            standing(record),
+            escaped(&in_words(record)),
+            label(record),
+            known(record.known_mark()),
+            remark(record).map_or(String::new(), |it| format!(" ({})", escaped(&it)))
         )
     };
-    let problems: String = (table.problems.iter())
-        .map(|problem| format!("<th>{}</th>", escaped(problem)))
-        .collect();
-    let rows: String = table.rows.iter().map(row).collect();
-    format!(
-        "<div class=\"scroll\"><table>\n<thead><tr><th>Name</th>{problems}<th>Total</th></tr></thead>\n<tbody>\n{rows}</tbody>\n</table></div>\n"
+    let row = |row: &Row<'_>| {
+        let max = row.max_total().map(|max| format!(" / {}", points(max)));
+        let mut cells = vec![
+            escaped(row.name),
+            known(row.known_total()) + &max.unwrap_or_default(),
+        ];
+        cells.extend(
+            row.cells
+                .iter()
+                .map(|it| it.map(result).unwrap_or_default()),
+        );
+        cells
+    };
+    plain_table(
+        &[&["Name", "Total"], &table.problems[..]].concat(),
+        table.rows.iter().map(row),
     )
 }
