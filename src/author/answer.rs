@@ -7,7 +7,7 @@ use super::vetter::TrustedSolution;
 use super::workshop::{contents, mishap};
 use super::{Objection, ProblemTools, TestVetter, VetOptions, parallel};
 use crate::judge::{Error, Fault, TestCase, TestResult, Tester};
-use crate::problem::{Limits, TestSettings};
+use crate::problem::{Check, Limits, TestSettings};
 use crate::run::Reuse;
 
 /// Why an input cannot become a test. `subject` says which, such as "secret/large".
@@ -38,6 +38,7 @@ impl From<Error> for Refusal {
 pub(super) struct ReferenceRunner<'a> {
     name: &'a str,
     tester: Tester<'a>,
+    check: &'a Check,
 }
 
 /// One thread's sandboxes for the answers of stored tests.
@@ -84,6 +85,7 @@ impl TestVetter<'_> {
         Ok(ReferenceRunner {
             name: &solution.name,
             tester: self.trusted_tester(solution, time)?,
+            check: &self.tools.problem.rules.check,
         })
     }
 
@@ -116,7 +118,10 @@ impl ReferenceRunner<'_> {
         };
         let limits = self.tester.limits().for_run();
         Ok(match self.tester.output_for(&case)? {
-            Ok(output) => Ok(contents(&output)?),
+            Ok(output) => Ok(match self.check {
+                Check::Compare(comparison) => comparison.answer_for(contents(&output)?),
+                Check::Programs(_) => contents(&output)?,
+            }),
             Err(cause) => Err(format!("{} {}", self.name, mishap(&cause, limits))),
         })
     }

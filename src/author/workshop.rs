@@ -47,7 +47,13 @@ impl<'a> ProblemTools<'a> {
     }
 
     pub(super) fn try_build(&self, source: &Source) -> Result<Program, BuildError> {
-        self.judge.builder.build(source, &self.task.secrets, false)
+        let mut program = self
+            .judge
+            .builder
+            .build(source, &self.task.secrets, false)?;
+        let is_solution = matches!(source, Source::Path(path) if path.problem.is_some());
+        program.ignores_exit_code = is_solution && self.problem.rules.ignores_exit_code;
+        Ok(program)
     }
 
     /// `title` is such as "the validator check.py".

@@ -219,3 +219,18 @@ fn an_export_keeps_each_key_or_refuses_it_by_name() {
     work.run(&["test", "chatty.sh", "-p", "out"])
         .says("takes only c");
 }
+
+#[test]
+fn a_reference_writes_answers_under_the_same_rules() {
+    let work = Workspace::new();
+    let settings = "ignore_exit_code = true\nchecker.mode = \"regex\"\nlimits.time = 10\n";
+    work.write("problem.toml", settings)
+        .write("new.txt", "1 2\n")
+        .write(
+            "solutions/accepted/sum.sh",
+            "read a b; echo \"($a+$b=$((a + b))\"; exit 1",
+        );
+    work.run(&["add", "--name", "1", "new.txt"]).exits(0);
+    assert_eq!(work.text_of("tests/1.ans"), "^\\(1\\+2=3$\n");
+    work.run(&["test", "solutions/accepted/sum.sh"]).exits(0);
+}

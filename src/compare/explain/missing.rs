@@ -104,7 +104,7 @@ fn marked_part(line: &Line) -> Excerpt {
 fn searched_lines(files: &mut Files, from: u64) -> io::Result<Vec<Line>> {
     let mut source = files.open(Side::Actual)?;
     let mut start = Census::until(&mut source, from, Mode::Tokens)?.line;
-    let mut starts = VecDeque::new();
+    let (first, mut starts) = (start, VecDeque::new());
     while source.peek()?.is_some() {
         source.skip_while(is_blank)?;
         if source.at_token()? {
@@ -120,6 +120,10 @@ fn searched_lines(files: &mut Files, from: u64) -> io::Result<Vec<Line>> {
         };
     }
     drop(source);
+    // With nothing after it, the last match is what shows that the order is wrong.
+    if starts.is_empty() && from > first.offset {
+        starts.push_back(first);
+    }
     let mut source = files.open(Side::Actual)?;
     let cut = |start: LineStart| {
         let anchor = from.saturating_sub(start.offset);

@@ -13,6 +13,7 @@ use regex_syntax::hir::{Class, ClassBytes, ClassBytesRange, Hir, HirKind, Look, 
 use super::miss::{Miss, Sought};
 use crate::compare::files::Files;
 use crate::compare::source::{PIECE_BYTES, Source};
+use crate::compare::{Comparison, Mode};
 
 const LARGEST_AUTOMATON: usize = 10 << 20;
 
@@ -50,6 +51,21 @@ pub(in crate::compare) fn unmatched_pattern(files: &mut Files) -> io::Result<Opt
         expected.skip_line()?;
     }
     Ok(missing.map(|(span, from)| Miss::not_found(Sought::Patterns, span, from, found, left)))
+}
+
+impl Comparison {
+    /// The answer that a right output stands for. In the `regex` mode each line matches only itself.
+    pub fn answer_for(&self, output: Vec<u8>) -> Vec<u8> {
+        if self.mode != Mode::Regex {
+            return output;
+        }
+        let text = String::from_utf8_lossy(&output).replace('\r', "");
+        let lines = text
+            .lines()
+            .map(str::trim_ascii_end)
+            .filter(|line| !line.is_empty());
+        String::from_iter(lines.map(|line| format!("^{}$\n", regex_syntax::escape(line)))).into()
+    }
 }
 
 fn invalid(line: u64, reason: impl Display) -> io::Error {
