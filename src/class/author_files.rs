@@ -1,4 +1,7 @@
-//! Lists one author's files, with zips unpacked and downloads under their own names again.
+//! Lists one author's files, with archives unpacked and downloads under their own names again.
+
+mod file;
+mod unwrap;
 
 use std::fs;
 use std::io;
@@ -7,108 +10,51 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::scratch::{is_disk_full, scratch};
-use super::upload::{Author, Upload, readable};
-use crate::files::{
-    MIB, Naming, Size, Zip, ZipLimits, ending, fitting_name, is_clutter, read_limited,
-};
+pub(super) use self::file::{AuthorFile, ProblemMatch};
+use super::scratch::scratch;
+use super::starter::Starter;
+use super::upload::Upload;
+use crate::files::{MIB, Naming, Size, fitting_name, is_archive, is_clutter, read_limited};
 use crate::problem::Problem;
-use crate::program::{Builder, Languages, Source, is_set_aside};
+use crate::program::{Builder, Languages, Source, Wrapping, is_set_aside};
 
 /// Of one program's sources together. Every program of a class is in memory at once.
 pub(super) const MOST_SOURCE_BYTES: u64 = 8 * MIB;
 const MOST_FILES: usize = 10_000;
-const MOST_ZIPS: usize = 32;
 const DEEPEST: usize = 32;
-const ZIP_LIMITS: ZipLimits = ZipLimits {
-    bytes: 256 * MIB,
-    entries: 50_000,
-};
 
-pub(super) struct AuthorFile {
-    pub path: PathBuf,
-    /// The author's own folder that it lies in, from which it may include other files.
-    pub home: PathBuf,
-    /// The folders and the file name that its author chose.
-    pub names: Vec<String>,
-    /// Its path from the top of the class.
-    pub shown: String,
-    pub problem: Option<usize>,
-    /// Why it cannot be used, to follow its name.
-    pub flaw: Option<String>,
+/// What is the same for all authors.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub naming: &'a Naming,
+    pub problems: &'a [Problem],
+    pub builder: &'a Builder,
+    pub starter: &'a Starter<'a>,
 }
 
 pub(super) struct AuthorFiles<'a> {
     pub files: Vec<AuthorFile>,
     /// The folders that were not looked into, from the top of the class.
     pub ignored: Vec<String>,
-    /// What is doubtful in the author's zips.
+    /// What is doubtful in the author's archives and texts.
     pub notices: Vec<String>,
-    naming: &'a Naming,
-    problems: &'a [Problem],
+    pub context: Context<'a>,
     languages: &'a Languages,
     scratch: Option<TempDir>,
 }
 
-impl AuthorFile {
-    pub fn stem(&self) -> &str {
-        let name = self.names.last().map_or("", String::as_str);
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-    }
-
-    fn of(upload: &Upload) -> Self {
-        Self {
-            path: upload.path.clone(),
-            home: upload.path.clone(),
-            names: Vec::from_iter((!upload.kind.is_dir()).then(|| upload.name.clone())),
-            shown: upload.shown.clone(),
-            problem: upload.problem,
-            flaw: None,
-        }
-    }
-
-    /// A file in this folder.
-    fn below(&self, path: &Path) -> Self {
-        let inner = path.strip_prefix(&self.path).unwrap_or(path);
-        let inner = Vec::from_iter(inner.iter().map(readable));
-        Self {
-            path: path.to_owned(),
-            home: self.path.clone(),
-            shown: [std::slice::from_ref(&self.shown), &inner]
-                .concat()
-                .join("/"),
-            names: [self.names.clone(), inner].concat(),
-            problem: self.problem,
-            flaw: None,
-        }
-    }
-
-    fn flawed(self, flaw: impl ToString) -> Self {
-        Self {
-            flaw: Some(flaw.to_string()),
-            ..self
-        }
-    }
-}
-
 impl<'a> AuthorFiles<'a> {
     /// Fails only for a fault of this machine. What is wrong with a file is that file's flaw.
-    pub fn of(
-        author: &Author,
-        naming: &'a Naming,
-        problems: &'a [Problem],
-        builder: &'a Builder,
-    ) -> io::Result<Self> {
+    pub fn of(uploads: &[&Upload], context: Context<'a>) -> io::Result<Self> {
         let mut own = Self {
             files: Vec::new(),
             ignored: Vec::new(),
             notices: Vec::new(),
-            naming,
-            problems,
-            languages: builder.languages(),
+            context,
+            languages: context.builder.languages(),
             scratch: None,
         };
-        for upload in &author.uploads {
+        for upload in uploads {
             let held = AuthorFile::of(upload);
             if upload.kind.is_dir() {
                 own.add_folder(held);
@@ -118,7 +64,7 @@ impl<'a> AuthorFiles<'a> {
                 own.files.push(held.flawed(NOT_PLAIN));
             }
         }
-        own.unpack_zips(builder)?;
+        own.open_wrapped()?;
         Ok(own)
     }
 
@@ -130,7 +76,7 @@ impl<'a> AuthorFiles<'a> {
     /// A file among other people's is copied to where its only neighbours are its author's.
     fn add_loose(&mut self, mut held: AuthorFile, name: &str) -> io::Result<()> {
         let name = &*fitting_name(name);
-        match (!is_zip(&held.path)).then(|| read_limited(&held.path, MOST_SOURCE_BYTES)) {
+        match (!is_archive(&held.path)).then(|| read_limited(&held.path, MOST_SOURCE_BYTES)) {
             Some(Ok(text)) => {
                 let scratch = self.scratch()?;
                 let mut homes = (0..).map(|number| scratch.join(format!("loose-{number}")));
@@ -170,7 +116,8 @@ impl<'a> AuthorFiles<'a> {
                 folder.below(entry.path()),
                 entry.file_name().to_string_lossy(),
             );
-            let is_aside = is_set_aside(entry.file_name()) && self.naming.with_id(&name).is_none();
+            let is_aside =
+                is_set_aside(entry.file_name()) && self.context.naming.with_id(&name).is_none();
             let is_hidden = name.starts_with(['.', '_']) && is_clutter(entry.file_name());
             if entry.file_type().is_dir() {
                 if is_aside || is_clutter(entry.file_name()) || entry.depth() == DEEPEST {
@@ -213,14 +160,15 @@ impl<'a> AuthorFiles<'a> {
             Some(copy.join(test).exists() && original? == file?)
         };
         self.languages.by_ending(file).is_some()
-            && self.problems.iter().any(|problem| {
+            && self.context.problems.iter().any(|problem| {
                 programs_of(problem).any(|own| is_copy_of(problem, own) == Some(true))
             })
     }
 
     fn flaw_of(&self, file: &Path, home: &Path) -> Option<String> {
+        let is_wrapped = Wrapping::of(file, self.languages).is_some();
         if self.languages.by_ending(file).is_none()
-            && !is_zip(file)
+            && !is_wrapped
             && file.is_file()
             && !file.is_symlink()
         {
@@ -230,61 +178,8 @@ impl<'a> AuthorFiles<'a> {
         if !(file.canonicalize()).is_ok_and(|real| real.starts_with(home) && real.is_file()) {
             return Some(NOT_PLAIN.into());
         }
-        let is_large = |status: fs::Metadata| status.len() > MOST_SOURCE_BYTES && !is_zip(file);
+        let is_large = |status: fs::Metadata| status.len() > MOST_SOURCE_BYTES && !is_wrapped;
         (file.metadata().is_ok_and(is_large)).then(too_large)
-    }
-
-    /// A zip beside sources is clutter, unless it is named after a problem.
-    fn unpack_zips(&mut self, builder: &Builder) -> io::Result<()> {
-        let has_sources =
-            (self.files.iter()).any(|file| self.languages.by_ending(&file.path).is_some());
-        let naming = self.naming;
-        let is_handed_in = |file: &mut AuthorFile| {
-            let is_named = |name: &String| {
-                naming
-                    .problem_of(name.split('.').next().unwrap_or_default())
-                    .is_some()
-            };
-            is_zip(&file.path)
-                && file.flaw.is_none()
-                && (!has_sources
-                    || file.problem.is_some()
-                    || naming.ids().len() > 1 && file.names.iter().any(is_named))
-        };
-        let zips: Vec<AuthorFile> = self.files.extract_if(.., is_handed_in).collect();
-        for (number, mut zip) in zips.into_iter().enumerate() {
-            if number >= MOST_ZIPS {
-                self.files
-                    .push(zip.flawed(format!("is past the limit of {MOST_ZIPS} zips")));
-                continue;
-            }
-            let into = self.scratch()?.join(format!("zip-{number}"));
-            fs::create_dir(&into)?;
-            // These names tell nobody's identity, so the program is judged whatever they are.
-            let unpacked = Zip::open(&zip.path, builder.zip_encoding).and_then(|opened| {
-                let doubt = opened.check_names().err();
-                (self.notices).extend(doubt.map(|doubt| format!("{}: {doubt}", zip.shown)));
-                opened.unpack(&into, ZIP_LIMITS)
-            });
-            match unpacked {
-                Ok(unzipped) => {
-                    let lost = unzipped.lost_links.iter().map(|link| into.join(link));
-                    let lost = Vec::from_iter(lost);
-                    let stem = zip.stem().to_owned();
-                    zip.names.pop();
-                    zip.names.push(stem);
-                    let folder = AuthorFile { path: into, ..zip };
-                    (self.files)
-                        .extend(lost.iter().map(|link| folder.below(link).flawed(NOT_PLAIN)));
-                    self.add_folder(folder);
-                }
-                Err(error) if is_disk_full(&error) => return Err(error),
-                Err(error) => self
-                    .files
-                    .push(zip.flawed(format!("cannot be unpacked: {error}"))),
-            }
-        }
-        Ok(())
     }
 }
 
@@ -306,10 +201,6 @@ fn programs_of(problem: &Problem) -> impl Iterator<Item = &Path> {
 
 const NOT_PLAIN: &str =
     "is a link out of its author's folder, or no plain file; hand in the file itself";
-
-pub(super) fn is_zip(path: &Path) -> bool {
-    ending(path).eq_ignore_ascii_case("zip")
-}
 
 fn unreadable(reason: impl std::fmt::Display) -> String {
     format!("cannot be read: {reason}")

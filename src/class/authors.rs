@@ -2,81 +2,146 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lms::{Download, Lms, downloads, restore_canvas_names};
-use super::upload::{Author, Upload};
-use crate::files::{Naming, alphabetical};
+use super::attempts::{date_downloads, split_folder};
+use super::lms::{Download, downloads, restore_canvas_names};
+use super::upload::{Author, Lms, Upload};
+use crate::files::{Naming, alphabetical, is_archive};
 
-/// In alphabetical order. Also returns the files of attempts that a later one has replaced.
+/// A prefix with one of these words is an assignment's.
+const ASSIGNMENT_WORDS: [&str; 7] = [
+    "assignment",
+    "homework",
+    "hw",
+    "lab",
+    "exercise",
+    "project",
+    "pset",
+];
+
+/// In alphabetical order. Also returns the prefixes that were taken off their names.
 ///
 /// `folders` is the top of the class, or its folder for each problem.
 pub(super) fn authors(folders: Vec<Vec<Upload>>, naming: &Naming) -> (Vec<Author>, Vec<String>) {
-    let mut entries = Vec::new();
+    let (mut entries, mut prefixes, mut cuts) = (Vec::new(), Vec::new(), BTreeMap::new());
     for uploads in folders {
         let found = downloads(&uploads);
+        if let Some(prefix) =
+            classroom_prefix(&uploads, naming).filter(|_| found.iter().all(Option::is_none))
+        {
+            cuts.insert(uploads[0].path.with_file_name(""), prefix.clone());
+            prefixes.push(prefix);
+        }
         entries.extend(uploads.into_iter().zip(found));
     }
-    let replaced = keep_last_attempts(&mut entries, naming);
+    date_downloads(&mut entries, naming);
     let namesakes = namesakes(&entries);
-    let (mut roster, mut from_canvas) = (Roster::default(), BTreeSet::new());
+    let mut register = Register::default();
     for (mut upload, download) in entries {
         let stem = upload.stem().to_owned();
-        let author = if let Some(mut found) = download {
+        let prefix = cuts.get(&upload.path.with_file_name(""));
+        let name = if let Some(found) = &download {
             if !found.file.is_empty() {
-                upload.name = found.file;
+                upload.name.clone_from(&found.file);
             }
             if namesakes.contains(&found.author) {
-                found.author += &format!(" ({})", found.id);
+                format!("{} ({})", found.author, found.id)
+            } else {
+                found.author.clone()
             }
-            from_canvas.extend((found.lms == Lms::Canvas).then(|| found.author.clone()));
-            found.author
+        } else if let Some(login) = prefix.and_then(|prefix| stem.strip_prefix(prefix)) {
+            login.to_owned()
         } else if let Some(problem) = upload.problem {
-            roster.spelling(&stem, problem)
+            register.spelling(&stem, problem)
         } else if let Some((author, problem)) = naming.split(&stem) {
             upload.problem = Some(problem);
-            roster.spelling(author, problem)
+            register.spelling(author, problem)
         } else {
             stem
         };
-        roster.uploads.entry(author).or_default().push(upload);
+        let author = register.authors.entry(name).or_default();
+        match download {
+            Some(found) => {
+                author.has_namesake |= namesakes.contains(&found.author);
+                let id = if found.lms == Lms::Blackboard {
+                    found.author
+                } else {
+                    found.id
+                };
+                author.numbers.insert((found.lms, id));
+                author.uploads.push(upload);
+            }
+            None => author.uploads.extend(split_folder(upload)),
+        }
     }
     let mut authors = Vec::new();
-    for (name, mut uploads) in roster.uploads {
-        if from_canvas.contains(&name) {
-            for folder in uploads.chunk_by_mut(|left, right| left.problem == right.problem) {
-                restore_canvas_names(folder, naming);
+    for (name, mut author) in register.authors {
+        if author
+            .numbers
+            .iter()
+            .any(|(system, _)| *system == Lms::Canvas)
+        {
+            author
+                .uploads
+                .sort_by_key(|upload| (upload.problem, upload.age));
+            let are_together = |left: &Upload, right: &Upload| {
+                (left.problem, left.age) == (right.problem, right.age)
+            };
+            for attempt in author.uploads.chunk_by_mut(are_together) {
+                restore_canvas_names(attempt, naming);
             }
         }
-        authors.push(Author { name, uploads });
+        let ids = author.numbers.iter().map(|(_, id)| id.clone());
+        author.person.ids = ids.filter(|id| !id.is_empty()).collect();
+        author.person.name = name;
+        authors.push(author);
     }
-    authors.sort_by_cached_key(|author| alphabetical(&author.name));
-    (authors, replaced)
+    authors.sort_by_cached_key(|author| alphabetical(&author.person.name));
+    (authors, prefixes)
 }
 
-/// Blackboard can give every attempt. Its receipt stays only where it is all that there is.
-fn keep_last_attempts(
-    entries: &mut Vec<(Upload, Option<Download>)>,
-    naming: &Naming,
-) -> Vec<String> {
-    let attempt = |(upload, download): &(Upload, Option<Download>)| {
-        let one = download.as_ref().filter(|one| one.lms == Lms::Blackboard)?;
-        let key = (one.assignment.clone(), one.author.clone(), upload.problem);
-        Some((key, (one.serial.clone(), !one.file.is_empty())))
+/// GitHub Classroom calls each repository `ASSIGNMENT-LOGIN`, and clones them into
+/// `ASSIGNMENT-submissions`. The prefix comes with its hyphen.
+fn classroom_prefix(uploads: &[Upload], naming: &Naming) -> Option<String> {
+    let first = uploads.first()?;
+    let is_shared = |prefix: &str| {
+        uploads.iter().all(|upload| {
+            (upload.kind.is_dir() || is_archive(upload.name.as_ref()))
+                && upload
+                    .stem()
+                    .strip_prefix(prefix)
+                    .is_some_and(|login| !login.is_empty())
+        })
     };
-    let mut attempts = Vec::from_iter(entries.iter().filter_map(attempt));
-    attempts.sort();
-    let last = BTreeMap::from_iter(attempts);
-    let is_dropped = |entry: &mut _| attempt(entry).is_some_and(|(key, own)| own < last[&key]);
-    let replaced = (entries.extract_if(.., is_dropped))
-        .filter(|(_, download)| download.as_ref().is_some_and(|one| !one.file.is_empty()))
-        .map(|(upload, _)| upload.shown)
-        .collect();
-    if BTreeSet::from_iter(last.keys().map(|(assignment, ..)| assignment)).len() > 1 {
-        for (upload, download) in entries {
-            let named = (download.as_ref()).and_then(|one| naming.with_id(&one.assignment));
-            upload.problem = upload.problem.or(named);
-        }
-    }
-    replaced
+    let folder = first.path.parent()?.file_name()?.to_string_lossy();
+    let stated = folder
+        .strip_suffix("submissions")
+        .filter(|it| it.ends_with('-') && is_shared(it));
+    let cuts = first
+        .stem()
+        .rmatch_indices('-')
+        .filter(|_| uploads.len() > 1);
+    let common = cuts
+        .map(|(cut, _)| &first.stem()[..=cut])
+        .find(|prefix| is_shared(prefix));
+    // `team-red` and `team-blue` are whole names.
+    let is_assignment = |prefix: &&str| {
+        let is_repository = |upload: &Upload| {
+            [".git", ".github"]
+                .iter()
+                .any(|it| upload.path.join(it).exists())
+        };
+        prefix.contains(char::is_numeric) && prefix.contains(char::is_alphabetic)
+            || prefix
+                .to_lowercase()
+                .split('-')
+                .any(|word| ASSIGNMENT_WORDS.contains(&word))
+            || uploads.iter().all(is_repository)
+    };
+    let prefix = stated.or(common.filter(is_assignment))?;
+    // A name such as `sum-ann` tells its problem too, and is taken apart as such.
+    let names_problem =
+        |upload: &Upload| upload.problem.is_none() && naming.split(upload.stem()).is_some();
+    (!uploads.iter().all(names_problem)).then(|| prefix.to_owned())
 }
 
 /// The names that several students have. Canvas gives each one id, and Moodle one an assignment.
@@ -96,18 +161,18 @@ fn namesakes(entries: &[(Upload, Option<Download>)]) -> BTreeSet<String> {
 }
 
 #[derive(Default)]
-struct Roster {
-    uploads: BTreeMap<String, Vec<Upload>>,
+struct Register {
+    authors: BTreeMap<String, Author>,
     /// By a name in lower case: how it was first spelt, and for which problem.
     spellings: BTreeMap<String, (String, usize)>,
 }
 
-impl Roster {
+impl Register {
     /// `Ann_a.c` and `ann_b.c` are one person's, and `Ann_a.c` and `ann_a.c` are two people's.
     fn spelling(&mut self, author: &str, problem: usize) -> String {
         let first = self.spellings.entry(author.to_lowercase());
         let (spelt, first_problem) = first.or_insert_with(|| (author.to_owned(), problem));
-        let is_another = *first_problem == problem || self.uploads.contains_key(author);
+        let is_another = *first_problem == problem || self.authors.contains_key(author);
         if is_another { author } else { spelt }.to_owned()
     }
 }

@@ -1,6 +1,6 @@
 //! Holds submissions against the stored results, and keeps each new result as it arrives.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -9,12 +9,12 @@ use super::earlier::Earlier;
 use super::manifest::{PackedProblem, fingerprint};
 use super::shard::Shard;
 use super::store::Store;
-use crate::judge::{Error, Extent, Judge, Judgement, best_score};
+use crate::judge::{Error, Extent, Fault, Judge, Judgement, best_score};
 use crate::problem::{Problem, Verdict};
 use crate::program::{Bundle, Languages};
 use crate::results::{
-    Document, GradedProblem, Grading, Marking, Narrowing, Obstacle, Origin, PackedJudgement,
-    ShardRecord, SourceRecord, SubmissionRecord,
+    Course, Document, GradedProblem, Grading, Marking, Narrowing, Obstacle, Origin,
+    PackedJudgement, ShardRecord, SourceRecord, SubmissionRecord,
 };
 use crate::run::Reuse;
 
@@ -93,6 +93,7 @@ impl<'a> GradingRun<'a> {
                 count,
                 class: fingerprint(&authors),
             }),
+            course: Course::default(),
         };
         let private = [options.submissions, options.out].map(Path::canonicalize);
         Ok(Self {
@@ -122,6 +123,48 @@ impl<'a> GradingRun<'a> {
             awaited: Vec::new(),
             in_batch: HashMap::new(),
         })
+    }
+
+    /// Whether the stored results of everyone but these authors can stand beside the new ones.
+    pub(super) fn check_others_can_stay(
+        &self,
+        authors: &BTreeSet<&str>,
+        warn: impl Fn(&str),
+    ) -> Result<(), Error> {
+        let (store, own) = (&self.batch.store, self.document.grading.as_ref());
+        let refusal = |reason: &str| Err(Error::new(Fault::Input, format!("--author: {reason}")));
+        if store
+            .unfinished()
+            .iter()
+            .any(|name| !authors.contains(&**name))
+        {
+            return refusal("the last run has not finished; finish it first, with its own command");
+        }
+        let Some((stored, own)) = (store.previous.as_ref())
+            .and_then(|it| it.grading.as_ref())
+            .zip(own)
+        else {
+            warn("there are no stored results of anyone else");
+            return Ok(());
+        };
+        if stored.narrowing != own.narrowing {
+            return refusal(
+                "the others were graded with different --only or --fail-fast; give the same",
+            );
+        }
+        for new in &own.problems {
+            let old = stored
+                .problems
+                .iter()
+                .find(|old| old.problem == new.problem);
+            if old.is_some_and(|old| old.fingerprint != new.fingerprint) {
+                warn(&format!(
+                    "{} has changed since the others were judged; without --author, they are judged on it too",
+                    new.problem
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Keeps a stored result that still holds, or adds the entry to the batch. The finished

@@ -33,6 +33,8 @@ pub(super) struct Lister<'a> {
     pub problems: Vec<&'a Path>,
     /// The real folder of the results.
     pub out: &'a Path,
+    /// The real paths of the roster, the adjustments and the starter code.
+    pub teachers: &'a [PathBuf],
     /// The names that unpacking has cut, by what they were cut to.
     pub long_names: HashMap<String, String>,
     /// What might have been taken for a submission, and was not.
@@ -71,7 +73,7 @@ impl Lister<'_> {
         let package = folder.parent().filter(|_| folder.ends_with("submissions"));
         if !has_source && is_contest_package(package.unwrap_or(folder)) {
             return Err(io::Error::other(
-                "this is a CLICS contest package, whose submissions are filed by number; give each team a folder with its programs",
+                "this is a CLICS contest package; judge it with `grader contest`",
             ));
         }
         let [only] = &top[..] else { return Ok(top) };
@@ -86,6 +88,7 @@ impl Lister<'_> {
         };
         let is_wrapper = inner.iter().any(is_download)
             || only.name.eq_ignore_ascii_case("submissions")
+            || only.name.ends_with("-submissions")
             || is_contest_package(&only.path)
             || was_zipped && !inner.is_empty() && !inner.iter().any(is_own_work);
         if !is_wrapper {
@@ -109,13 +112,9 @@ impl Lister<'_> {
             let on_disk = entry.file_name();
             let whole = on_disk.to_str().and_then(|name| self.long_names.get(name));
             let name = readable(whole.map_or(&on_disk, AsRef::as_ref));
-            entries.push(Upload {
-                path: entry.path(),
-                kind: entry.file_type()?,
-                shown: format!("{above}{name}"),
-                name,
-                problem,
-            });
+            let shown = format!("{above}{name}");
+            let upload = Upload::new(entry.path(), entry.file_type()?, shown, name);
+            entries.push(Upload { problem, ..upload });
         }
         entries.sort_by(|left, right| left.path.cmp(&right.path));
         entries.retain(|entry| !self.is_expected(entry));
@@ -134,6 +133,7 @@ impl Lister<'_> {
         name.starts_with('.') && (!is_source || name.starts_with("._"))
             || is_among(TOOLS_FOLDERS, &name)
             || is_among("thumbs.db desktop.ini", &name)
+            || self.teachers.contains(&entry.path)
             || name.ends_with("zone.identifier")
             || is_among("readme", entry.stem()) && !entry.kind.is_dir() && !is_source
             || holds_problem && is_among(PROBLEM_FOLDERS, &name)

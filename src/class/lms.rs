@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::upload::Upload;
+use super::upload::{Lms, Upload};
 use crate::files::{MIB, Naming, read_limited};
 
 /// Of a receipt, or of a file that is searched for the names of its neighbours.
@@ -19,7 +19,7 @@ static PATTERNS: LazyLock<[(Lms, Regex); 5]> = LazyLock::new(|| {
         // HW1_s101_attempt_2026-03-01-10-00-00_sum.py, and its receipt
         (Lms::Blackboard, r"(?<author>.+?_.+?)_(?<word>\p{L}+)_(?<serial>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))"),
         // LATE_anon_x7Kq2_56789_main.cpp
-        (Lms::Canvas, r"(?:late_)?(?<author>(?<word>anon)_[a-z0-9]{5})_(?:(?<serial>\d+)_(?<file>.+)|(?:text|link)\.html)"),
+        (Lms::Canvas, r"(?<late>late_)?(?<author>(?<word>anon)_[a-z0-9]{5})_(?:(?<serial>\d+)_(?<file>.+)|(?:text|link)\.html)"),
         // lee_ann1234_question_77_56789_main.cpp, from a quiz
         (Lms::Canvas, r"(?<author>(?:[^_]|_[^\d_]|__)*?)_?(?<id>\d+)_(?<word>question)_\d+_(?<serial>\d+)_(?<file>.+)"),
         // leeann_LATE_1234_56789_main.cpp, or leeann_1234_text.html for text typed into the page
@@ -39,13 +39,6 @@ fn compiled(pattern: &str) -> Regex {
     Regex::new(&format!("(?is)^{pattern}$")).expect("the pattern is valid")
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Lms {
-    Moodle,
-    Canvas,
-    Blackboard,
-}
-
 /// A name from a download, taken apart. What it lacks is empty.
 #[derive(Clone, Debug)]
 pub(super) struct Download {
@@ -59,6 +52,8 @@ pub(super) struct Download {
     pub assignment: String,
     /// Canvas's number of the file, or Blackboard's time of the attempt.
     pub serial: String,
+    /// Whether Canvas calls it late.
+    pub is_late: bool,
     /// A word of the system's own, such as `LATE` or `attempt`.
     word: String,
 }
@@ -79,6 +74,8 @@ impl Download {
             file: part("file"),
             assignment: String::new(),
             serial: part("serial"),
+            is_late: !part("late").is_empty()
+                || lms == Lms::Canvas && part("word").eq_ignore_ascii_case("late"),
             word: part("word"),
         })
         .filter(|found| !found.author.is_empty())

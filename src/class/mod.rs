@@ -1,24 +1,38 @@
 //! Grades a class: finds its submissions, judges what has changed, and loses no result.
 //!
-//! Each author's files are searched for one program a problem. A [`GradingRun`] holds these against
-//! the [`Store`], and what is left is the [`Batch`] to judge, here or on a queue.
+//! The entries of the download are given to authors, and those to the roster. Each author's files
+//! are searched for one program a problem and attempt. A `GradingRun` holds these against the
+//! [`Store`], and what is left is the [`Batch`] to judge, here or on a queue. Last, lateness and
+//! adjustments turn scores into marks.
 
+mod adjustments;
+mod attempts;
 mod author_files;
 mod authors;
 mod batch;
 mod course;
 mod earlier;
+mod entries;
+mod file_times;
+mod grade_columns;
 mod grading;
 mod listing;
 mod lms;
 #[cfg_attr(not(feature = "queue"), allow(dead_code))]
 pub(crate) mod manifest;
+mod marks;
+mod matching;
+mod names;
 mod notices;
 mod open;
 mod pick;
+mod roster;
 mod scratch;
 mod shard;
+mod sheet;
+mod starter;
 mod store;
+mod times;
 mod upload;
 
 pub(crate) use batch::{Batch, OnReply};
@@ -27,4 +41,6 @@ pub(crate) use batch::{Known, Pending, Reply};
 pub(crate) use course::plan;
 pub(crate) use grading::Options;
 pub(crate) use shard::Shard;
-pub(crate) use store::{CSV, FEEDBACK, HTML, JOURNAL, JUNIT, REPLACED, RESULTS, Store};
+pub(crate) use store::{
+    CSV, FEEDBACK, FEEDBACK_ZIP, GRADEBOOK, HTML, JOURNAL, JUNIT, REPLACED, RESULTS, SOURCES, Store,
+};

@@ -1,23 +1,27 @@
 //! Says where a class may have been read otherwise than its teacher meant.
 
-use super::author_files::is_zip;
 use super::listing::Lister;
 use super::lms::Download;
 use super::upload::{Author, Upload};
+use crate::files::is_archive;
 
-/// `replaced` are the files of attempts that were not the last.
+/// `prefixes` were taken off the names of all entries.
 pub(super) fn notices(
     authors: &[Author],
     lister: &Lister<'_>,
-    replaced: &[String],
+    prefixes: &[String],
     was_zipped: bool,
 ) -> Vec<String> {
     let naming = lister.naming;
     let mut notices = Vec::new();
     let (mut uncut, mut undecoded, mut lookalikes) = (Vec::new(), Vec::new(), Vec::new());
-    for Author { name, uploads } in authors {
+    for Author {
+        person, uploads, ..
+    } in authors
+    {
+        let name = &person.name;
         let is_collection = |one: &Upload| {
-            (one.kind.is_dir() || is_zip(&one.path)) && !lister.problems.contains(&&*one.path)
+            (one.kind.is_dir() || is_archive(&one.path)) && !lister.problems.contains(&&*one.path)
         };
         if naming.with_id(name).is_none() {
             uncut.extend((authors.len() > 1 && naming.is_mentioned_in(name)).then(|| name.clone()));
@@ -47,7 +51,11 @@ pub(super) fn notices(
     }
     for (names, lead, advice) in [
         (&lister.left_out[..], "not taken as anyone's submission", ""),
-        (replaced, "not graded, since there is a later attempt", ""),
+        (
+            prefixes,
+            "taken for the name of the assignment, and left out of the authors' names",
+            "",
+        ),
         (
             &uncut,
             "each of these is taken for an author, though it names a problem",
@@ -66,10 +74,20 @@ pub(super) fn notices(
     ] {
         notices.extend((!names.is_empty()).then(|| format!("{lead}: {}{advice}", listed(names))));
     }
-    if let [Author { name, uploads }] = authors {
+    if let [
+        Author {
+            person,
+            uploads,
+            numbers,
+            ..
+        },
+    ] = authors
+    {
+        let name = &person.name;
+        let uploads = Vec::from_iter(uploads.iter().filter(|upload| upload.age == 0));
         if uploads.len() > naming.ids().len() {
             notices.push(format!("all {} entries are taken for the work of {name}; if they are not, name each after its author", uploads.len()));
-        } else if matches!(&uploads[..], [only] if only.kind.is_dir()) {
+        } else if matches!(&uploads[..], [only] if only.kind.is_dir() && numbers.is_empty()) {
             let first = if was_zipped {
                 "unpack the zip and "
             } else {
@@ -85,8 +103,10 @@ pub(super) fn notices(
 pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
     const MOST: usize = 5;
     let first = Vec::from_iter(names.iter().take(MOST).map(AsRef::as_ref));
+    let has_comma = first.iter().any(|name| name.contains(", "));
+    let joined = first.join(if has_comma { " / " } else { ", " });
     match names.len() - first.len() {
-        0 => first.join(", "),
-        more => format!("{} and {more} more", first.join(", ")),
+        0 => joined,
+        more => format!("{joined} and {more} more"),
     }
 }

@@ -1,16 +1,19 @@
-//! Opens a folder or a zip of submissions, and lists its authors.
+//! Opens a folder or an archive of submissions, and lists its authors.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+use jiff::tz::TimeZone;
 use tempfile::TempDir;
 
 use super::authors::authors;
+use super::grading::Options;
 use super::listing::Lister;
 use super::notices::notices;
 use super::scratch::{is_disk_full, scratch};
+use super::store::SOURCES;
 use super::upload::{Author, readable};
-use crate::files::{MIB, Naming, Unzipped, Zip, ZipLimits};
+use crate::files::{Archive, MIB, Naming, Room, Unzipped, ZipLimits};
 use crate::judge::{Error, Fault};
 use crate::problem::Problem;
 use crate::program::Builder;
@@ -24,6 +27,8 @@ const ZIP_LIMITS: ZipLimits = ZipLimits {
 pub(super) struct Class {
     /// In alphabetical order.
     pub authors: Vec<Author>,
+    /// The real folder of the submissions, unpacked.
+    pub folder: PathBuf,
     pub naming: Naming,
     /// What was left out, or looks mistaken.
     pub notices: Vec<String>,
@@ -31,14 +36,17 @@ pub(super) struct Class {
 }
 
 impl Class {
-    /// `out` is where results go, which may lie among the submissions, as the problems may.
+    /// The results, the problems and the `teachers` files may lie among the submissions. A zip's
+    /// times are read in `zone`.
     pub fn open(
-        path: &Path,
+        options: &Options<'_>,
         problems: &[Problem],
         builder: &Builder,
-        out: &Path,
+        teachers: &[PathBuf],
+        zone: &TimeZone,
     ) -> Result<Self, Error> {
-        Self::read(path, problems, builder, out).map_err(|error| {
+        let path = options.submissions;
+        Self::read(options, problems, builder, teachers, zone).map_err(|error| {
             let fault = if is_disk_full(&error) {
                 Fault::Judge
             } else {
@@ -49,12 +57,26 @@ impl Class {
         })
     }
 
-    fn read(path: &Path, problems: &[Problem], builder: &Builder, out: &Path) -> io::Result<Self> {
+    fn read(
+        options: &Options<'_>,
+        problems: &[Problem],
+        builder: &Builder,
+        teachers: &[PathBuf],
+        zone: &TimeZone,
+    ) -> io::Result<Self> {
+        let Options {
+            submissions: path,
+            out,
+            ..
+        } = *options;
         let refusal = |reason: &str| Err(io::Error::other(reason));
         let (out, mut folder) = (real_path(out)?, path.canonicalize()?);
         let (mut unpacked, mut unzipped) = (None, Unzipped::default());
         if out == folder {
             return refusal("--out names the same folder; give the results one of their own");
+        }
+        if folder.starts_with(out.join(SOURCES)) {
+            return refusal("the results keep their own sources/ here; choose another --out");
         }
         if !folder.is_dir() {
             if builder.languages().by_ending(path).is_some() {
@@ -62,10 +84,10 @@ impl Class {
                     "this is one source file; name a folder or a zip of them, or use `grader test`",
                 );
             }
-            let zip = Zip::open(&folder, builder.zip_encoding)?;
-            zip.check_names()?;
+            let archive = Archive::open(&folder, builder.zip_encoding)?;
+            archive.check_names()?;
             folder = unpacked.insert(scratch()?).path().canonicalize()?;
-            unzipped = zip.unpack(&folder, ZIP_LIMITS)?;
+            unzipped = archive.unpack(&folder, &mut Room::new(ZIP_LIMITS), Some(zone))?;
         }
         let naming = Naming::new(problems.iter().map(|one| (one.id(), one.title.as_deref())));
         let mut lister = Lister {
@@ -73,6 +95,7 @@ impl Class {
             languages: builder.languages(),
             problems: problems.iter().map(|one| one.root.as_path()).collect(),
             out: &out,
+            teachers,
             long_names: unzipped.long_names,
             left_out: (unzipped
                 .lost_links
@@ -85,12 +108,13 @@ impl Class {
                 "--out leads into {entry}, which is someone's submission; give the results a folder of their own"
             ));
         }
-        let (authors, replaced) = authors(lister.folders(&folder, unpacked.is_some())?, &naming);
+        let (authors, prefixes) = authors(lister.folders(&folder, unpacked.is_some())?, &naming);
         match authors.len() {
             0 => refusal("there are none; give each author a file such as alice.cpp, or a folder"),
             1..=MOST_AUTHORS => Ok(Self {
-                notices: notices(&authors, &lister, &replaced, unpacked.is_some()),
+                notices: notices(&authors, &lister, &prefixes, unpacked.is_some()),
                 authors,
+                folder,
                 naming,
                 _unpacked: unpacked,
             }),

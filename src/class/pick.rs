@@ -2,16 +2,19 @@
 //! says so instead.
 
 use std::cell::OnceCell;
+use std::path::PathBuf;
 
-use super::author_files::{AuthorFile, AuthorFiles, MOST_SOURCE_BYTES, is_zip, too_large};
+use super::author_files::{
+    AuthorFile, AuthorFiles, Context, MOST_SOURCE_BYTES, ProblemMatch, too_large,
+};
+use super::grading::own_sources;
 use super::notices::listed;
-use crate::files::{Likeness, Naming, ending, read_clean};
-use crate::problem::Problem;
+use crate::files::{Likeness, Naming, ending, is_archive, read_clean};
 use crate::program::{
     BuildError, Builder, Bundle, Candidate, Gathered, Language, Reach, Source, SourcePath,
-    is_tooling,
+    Wrapping, is_tooling,
 };
-use crate::results::Obstacle;
+use crate::results::{Obstacle, SourceRecord};
 
 /// More sources than this for one problem are a copied library or a build folder.
 const MOST_SOURCES: usize = 500;
@@ -23,13 +26,15 @@ pub(super) struct Choice {
     pub program: Result<Bundle, (Obstacle, String)>,
     /// Other files that might have been meant as the program.
     pub passed_over: Vec<String>,
+    /// The files of the class that could be part of it.
+    pub handed_in: Vec<PathBuf>,
 }
 
 pub(super) struct Picker<'a> {
     naming: &'a Naming,
     builder: &'a Builder,
     held: &'a [AuthorFile],
-    ignored: &'a [String],
+    own: &'a AuthorFiles<'a>,
     sources: Vec<Submitted<'a>>,
 }
 
@@ -40,41 +45,107 @@ struct Submitted<'a> {
     text: OnceCell<Vec<u8>>,
 }
 
-/// The problem that a file's path names, and how closely.
-#[derive(Clone, Copy)]
-struct ProblemMatch {
-    problem: usize,
-    likeness: Likeness,
-    /// How many of the file's names lead to the one that tells.
-    depth: usize,
-}
-
 impl<'a> Picker<'a> {
-    pub fn new(own: &'a AuthorFiles<'_>, naming: &'a Naming, builder: &'a Builder) -> Self {
-        let held = &own.files;
+    pub fn new(own: &'a AuthorFiles<'a>) -> Self {
+        let Context {
+            naming, builder, ..
+        } = own.context;
         let source = |held: &'a AuthorFile| {
             Some(Submitted {
                 language: builder.languages().by_ending(&held.path)?,
-                named: problem_match(held, naming),
+                named: held.problem_match(naming),
                 text: OnceCell::new(),
                 held,
             })
         };
-        let sources = held.iter().filter_map(source).collect();
         Self {
+            sources: own.files.iter().filter_map(source).collect(),
+            held: &own.files,
+            own,
             naming,
             builder,
-            held,
-            ignored: &own.ignored,
-            sources,
         }
     }
 
-    pub fn pick(&self, index: usize, problem: &Problem) -> Choice {
-        let Source::Path(rules) = problem.as_submission(&SourcePath::default()) else {
-            unreachable!("a path stays a path");
+    /// Starter code counts only as a part of a program that has something of the author's too.
+    pub fn pick(&self, index: usize) -> Choice {
+        let first = self.pick_among_all(index);
+        let starter = self.own.context.starter;
+        let is_own =
+            |source: &SourceRecord| !starter.holds(source.name.as_ref(), source.text.as_bytes());
+        let has_own = |bundle| {
+            own_sources(bundle, self.builder.languages())
+                .iter()
+                .any(is_own)
         };
-        let scope = self.scope(index);
+        if !starter.is_given() || first.program.as_ref().is_ok_and(has_own) {
+            return first;
+        }
+        let mut rest = Self::new(self.own);
+        rest.sources.retain(|one| !self.is_starter(one));
+        let mut second = rest.pick_among_all(index);
+        let untouched = self
+            .scope(index)
+            .into_iter()
+            .filter(|one| self.is_starter(one));
+        let untouched = Vec::from_iter(untouched.map(|one| &one.held.shown));
+        if let Err((Obstacle::Missing, reason)) = &mut second.program
+            && !untouched.is_empty()
+        {
+            let strays = rest.sources.iter().any(|one| one.named.is_none());
+            let more = if strays {
+                format!("; beyond that, {reason}")
+            } else {
+                String::new()
+            };
+            *reason = format!(
+                "the starter code is unchanged in {}{more}",
+                listed(&untouched)
+            );
+        }
+        second
+    }
+
+    /// The program that starts in this file. `None` if it is no source.
+    pub fn pick_file(&self, index: usize, file: &AuthorFile) -> Option<Choice> {
+        let main = self
+            .sources
+            .iter()
+            .find(|one| std::ptr::eq(one.held, file))?;
+        Some(Choice {
+            name: file.shown.clone(),
+            program: self
+                .gather(main.held, &self.rules(index))
+                .map(|it| it.bundle),
+            passed_over: Vec::new(),
+            handed_in: vec![file.origin.clone()],
+        })
+    }
+
+    fn is_starter(&self, one: &Submitted<'_>) -> bool {
+        let starter = self.own.context.starter;
+        starter.is_given() && one.held.flaw.is_none() && starter.holds(&one.held.path, one.text())
+    }
+
+    fn rules(&self, index: usize) -> SourcePath {
+        match self.own.context.problems[index].as_submission(&SourcePath::default()) {
+            Source::Path(rules) => rules,
+            _ => unreachable!("a path stays a path"),
+        }
+    }
+
+    fn pick_among_all(&self, index: usize) -> Choice {
+        let rules = self.rules(index);
+        let mut scope = self.scope(index);
+        let allowed = &self.own.context.problems[index].rules.languages;
+        let is_allowed = |one: &&Submitted<'_>| {
+            allowed
+                .as_ref()
+                .is_some_and(|all| all.contains(&one.language.id))
+        };
+        if scope.iter().any(is_allowed) {
+            scope.retain(is_allowed);
+        }
         let chosen = match scope.len() {
             0 => Err(self.absence(index)),
             1..=MOST_SOURCES => self.main_among(&scope, index, &rules),
@@ -83,6 +154,10 @@ impl<'a> Picker<'a> {
                 format!("there are {count} source files, and the limit is {MOST_SOURCES}"),
             )),
         };
+        let mut handed_in = Vec::from_iter(scope.iter().map(|one| one.held.origin.clone()));
+        if scope.is_empty() {
+            handed_in.extend(self.held.iter().map(|held| held.origin.clone()));
+        }
         let main = match chosen {
             Ok(main) => main,
             Err(obstacle) => {
@@ -90,6 +165,7 @@ impl<'a> Picker<'a> {
                     name: String::new(),
                     program: Err(obstacle),
                     passed_over: Vec::new(),
+                    handed_in,
                 };
             }
         };
@@ -106,6 +182,7 @@ impl<'a> Picker<'a> {
             name: main.held.shown.clone(),
             passed_over: self.passed_over(main, gathered.as_ref().ok(), index),
             program: gathered.map(|gathered| gathered.bundle),
+            handed_in,
         }
     }
 
@@ -134,10 +211,15 @@ impl<'a> Picker<'a> {
                 && (ending(&one.held.path) != "sh" || one.language.id == main.language.id)
                 && one.is_written()
                 && !is_used(one)
+                && !self.is_starter(one)
         };
         let sources = self.sources.iter().take(MOST_SOURCES).filter(is_unused);
+        let is_unopened = |held: &AuthorFile| {
+            Wrapping::of(&held.path, self.builder.languages())
+                .is_some_and(|it| it != Wrapping::Text)
+        };
         let zips = (self.held.iter())
-            .filter(|held| is_zip(&held.path) && is_open(problem_match(held, self.naming)));
+            .filter(|held| is_unopened(held) && is_open(held.problem_match(self.naming)));
         let is_withheld =
             |held: &&AuthorFile| gathered.is_some_and(|it| it.withheld.contains(&held.path));
         let data = self.held.iter().filter(is_withheld);
@@ -173,7 +255,8 @@ impl<'a> Picker<'a> {
 
     fn absence(&self, problem: usize) -> (Obstacle, String) {
         let is_open = |held: &&AuthorFile| {
-            problem_match(held, self.naming).is_none_or(|named| named.problem == problem)
+            held.problem_match(self.naming)
+                .is_none_or(|named| named.problem == problem)
         };
         let others: Vec<&AuthorFile> = self.held.iter().filter(is_open).collect();
         if let Some((held, flaw)) = others
@@ -192,19 +275,19 @@ impl<'a> Picker<'a> {
                 "no source file or folder is named {id}; not named after any problem: {}",
                 listed(&strays)
             )
-        } else if let Some(zip) = others.iter().find(|name| is_zip(name.as_ref())) {
+        } else if let Some(zip) = others.iter().find(|name| is_archive(name.as_ref())) {
             format!("no source file is for {id}, and {zip} was not opened; unpack it")
         } else if !others.is_empty() {
             format!(
                 "no source file for {id} in a known language, only {}",
                 listed(&others)
             )
-        } else if self.held.is_empty() && self.ignored.is_empty() {
+        } else if self.held.is_empty() && self.own.ignored.is_empty() {
             "nothing was handed in".into()
         } else {
             format!("no file is for {id}")
         };
-        match self.ignored {
+        match &self.own.ignored[..] {
             [] => (Obstacle::Missing, reason),
             ignored => (
                 Obstacle::Missing,
@@ -305,28 +388,4 @@ impl Submitted<'_> {
     fn place(&self) -> &[String] {
         &self.held.names[..self.named.map_or(0, |named| named.depth)]
     }
-}
-
-/// The surest of the file's names tells, and of equally sure ones the outermost.
-fn problem_match(held: &AuthorFile, naming: &Naming) -> Option<ProblemMatch> {
-    if let Some(problem) = held.problem {
-        return Some(ProblemMatch {
-            problem,
-            likeness: Likeness::Same,
-            depth: 0,
-        });
-    }
-    let folders = held.names.split_last()?.1.iter().map(String::as_str);
-    let matches = folders
-        .chain([held.stem()])
-        .zip(1..)
-        .filter_map(|(name, depth)| {
-            let (problem, likeness) = naming.problem_of(name)?;
-            Some(ProblemMatch {
-                problem,
-                likeness,
-                depth,
-            })
-        });
-    matches.min_by_key(|named| named.likeness)
 }

@@ -25,6 +25,9 @@ pub(crate) const CSV: &str = "grades.csv";
 pub(crate) const JUNIT: &str = "junit.xml";
 pub(crate) const HTML: &str = "report.html";
 pub(crate) const FEEDBACK: &str = "feedback";
+pub(crate) const SOURCES: &str = "sources";
+pub(crate) const GRADEBOOK: &str = "gradebook.csv";
+pub(crate) const FEEDBACK_ZIP: &str = "feedback.zip";
 pub(crate) const JOURNAL: &str = "journal.jsonl";
 /// Holds a numbered folder for each run that would otherwise have destroyed something.
 pub(crate) const REPLACED: &str = "replaced";
@@ -58,9 +61,19 @@ impl Store {
     pub fn open(folder: &Path, warn: impl Fn(&str)) -> Result<Self, Error> {
         let results = folder.join(RESULTS);
         let refusal = |message: String| Error::new(Fault::Input, message);
-        let taken = [RESULTS, CSV, JUNIT, HTML, FEEDBACK, JOURNAL]
-            .into_iter()
-            .find(|name| folder.join(name).exists());
+        let taken = [
+            RESULTS,
+            CSV,
+            JUNIT,
+            HTML,
+            FEEDBACK,
+            JOURNAL,
+            SOURCES,
+            GRADEBOOK,
+            FEEDBACK_ZIP,
+        ]
+        .into_iter()
+        .find(|name| folder.join(name).exists());
         if let Some(name) = taken.filter(|_| !holds_results(folder)) {
             return Err(refusal(format!(
                 "{} would be overwritten, and grader did not write it; move it, or choose another --out",
@@ -104,15 +117,29 @@ impl Store {
     pub(super) fn reusable(&self, rejudge: bool) -> Document {
         let complete = self.previous.as_ref().filter(|_| !rejudge).cloned();
         let mut all = complete.unwrap_or_else(|| Document::new(Vec::new()));
-        let text = self.read(JOURNAL.as_ref()).unwrap_or_default();
-        // A line that a kill or a full disk cut short is no JSON, and is judged again.
-        let lines = (text.split(|byte| *byte == b'\n'))
-            .filter_map(|line| serde_json::from_slice::<Line<SubmissionRecord, _>>(line).ok());
+        let lines = self.journal_lines().into_iter();
         for line in lines.filter(|line| line.format <= FORMAT && (line.rejudge || !rejudge)) {
             (all.judgements).extend(line.submission.fingerprint.clone().zip(line.judgement));
             all.submissions.push(line.submission);
         }
         all
+    }
+
+    /// The authors who have results in the journal.
+    pub(super) fn unfinished(&self) -> Vec<String> {
+        let lines = self.journal_lines().into_iter();
+        lines
+            .map(|line| line.submission.owner().to_owned())
+            .collect()
+    }
+
+    /// A line that a kill or a full disk cut short is no JSON, and is judged again.
+    fn journal_lines(&self) -> Vec<Line<SubmissionRecord, PackedJudgement>> {
+        let text = self.read(JOURNAL.as_ref()).unwrap_or_default();
+        let lines = text.split(|byte| *byte == b'\n');
+        lines
+            .filter_map(|line| serde_json::from_slice(line).ok())
+            .collect()
     }
 
     pub(super) fn add(
@@ -194,6 +221,17 @@ impl Store {
             return Ok(());
         }
         write_derived(&path, content).map_err(|error| cannot_write(&path, &error))
+    }
+
+    /// Removes the folders above a removed report, as far as they are empty.
+    pub fn remove_empty_folders(&self, name: &Path) {
+        let above = name
+            .ancestors()
+            .skip(1)
+            .filter(|it| !it.as_os_str().is_empty());
+        let _ = above
+            .map(|folder| self.folder.join(folder))
+            .try_for_each(fs::remove_dir);
     }
 
     pub fn remove(&self, name: impl AsRef<Path>) -> Result<(), Error> {

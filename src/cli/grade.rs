@@ -1,4 +1,4 @@
-//! `grader grade`: grades a class or a contest.
+//! `grader grade`: grades a class.
 
 use std::path::PathBuf;
 
@@ -18,13 +18,15 @@ use crate::package::{self, Purpose, problems_apart_from};
 use crate::problem::Problem;
 use crate::report::records::record;
 use crate::report::{grid, scoreboard};
-use crate::results::{Document, Move, Narrowing, SameSources, moves};
+use crate::results::{Counted, CourseOptions, Document, Move, Narrowing, SameSources, moves};
 use crate::run::Reuse;
 
 const EXAMPLES: &str = "\
 Examples:
   grader grade -p problems/hdu1195 class/ --out results      class/alice.cpp, class/bob.py
   grader grade -p problems moodle.zip --out results          every problem below problems/
+  grader grade -p sum moodle.zip --out results --roster worksheet.csv --adjust adjust.csv
+  grader grade -p sum class/ --out results --deadline '2026-03-01 23:59' --late-penalty 10%/day
   grader grade -p problems class/ --out part-2 --shard 2/4
   grader grade -p problems class/ --out results --queue nats://queue.example.org:4222
 
@@ -39,7 +41,7 @@ pub(super) struct GradeArgs {
     #[arg(short, long, default_value = ".")]
     problem: Vec<PathBuf>,
 
-    /// A folder or a zip, with a file, folder or zip for each author
+    /// A course's download, or a folder or an archive with a file, folder or archive for each author
     submissions: PathBuf,
 
     /// The folder for results.json, grades.csv, junit.xml, report.html and feedback/
@@ -49,6 +51,10 @@ pub(super) struct GradeArgs {
     /// Judge everything again, changed or not
     #[arg(long)]
     rejudge: bool,
+
+    /// Judge this student again, and keep everyone else's results; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with = "shard")]
+    author: Vec<String>,
 
     /// Grade only part I of N; `grader report` merges the parts
     #[arg(long, value_name = "I/N")]
@@ -70,6 +76,9 @@ pub(super) struct GradeArgs {
     json: bool,
 
     #[command(flatten)]
+    course: CourseArgs,
+
+    #[command(flatten)]
     min_score: MinScoreArgs,
 
     #[command(flatten)]
@@ -77,6 +86,52 @@ pub(super) struct GradeArgs {
 
     #[command(flatten)]
     machine: JudgeArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "People and marks")]
+struct CourseArgs {
+    /// A list of names, ids or emails, or the gradebook of Moodle, Canvas or Blackboard to fill in
+    #[arg(long, value_name = "FILE")]
+    roster: Option<String>,
+
+    /// The gradebook's column for the total, where its headings do not tell
+    #[arg(long, value_name = "NAME", requires = "roster")]
+    grade_column: Option<String>,
+
+    /// The code that students were given, which is not taken for their work
+    #[arg(long, value_name = "DIR")]
+    starter: Option<String>,
+
+    /// A CSV file with the columns author,problem,score,note, and optionally file and deadline
+    #[arg(long, value_name = "FILE")]
+    adjust: Option<String>,
+
+    /// Work after this is late: 2026-03-01, '2026-03-01 18:00' or 2026-03-01T18:00+01:00
+    #[arg(long, value_name = "TIME")]
+    deadline: Option<String>,
+
+    /// What lateness costs on each problem, as a share of its best score or in points: 20%, 10%/day, 5/hour
+    #[arg(long, value_name = "PENALTY")]
+    late_penalty: Option<String>,
+
+    /// Which of a student's attempts counts [default: last]
+    #[arg(long, value_name = "WHICH", alias = "attempts")]
+    attempt: Option<Counted>,
+}
+
+impl CourseArgs {
+    fn options(&self) -> CourseOptions {
+        CourseOptions {
+            roster: self.roster.clone(),
+            grade_column: self.grade_column.clone(),
+            starter: self.starter.clone(),
+            adjust: self.adjust.clone(),
+            deadline: self.deadline.clone(),
+            late_penalty: self.late_penalty.clone(),
+            attempt: self.attempt,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -101,7 +156,7 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
         submissions: &args.submissions,
         out: &args.out,
         shard: args.shard,
-        rejudge: args.rejudge,
+        rejudge: args.rejudge || !args.author.is_empty(),
         reuse: Reuse::Never,
         narrowing: Narrowing {
             only: args.only.only.clone(),
@@ -109,7 +164,15 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
         },
         is_queued: queue.is_some(),
     };
-    let run = class::plan(&judge, &problems, &options, console::warn)?;
+    let course = args.course.options();
+    let (run, marker) = class::plan(
+        &judge,
+        &problems,
+        &options,
+        course,
+        &args.author,
+        console::warn,
+    )?;
     let say = |text: &str| console::print(if args.json { "" } else { text });
     let sandbox = match queue {
         Some(_) => "of each worker".into(),
@@ -131,7 +194,7 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
         || progress.advance(1),
     );
     drop(progress);
-    let (document, store) = finished.map_err(|error| match error.fault {
+    let (mut document, store) = finished.map_err(|error| match error.fault {
         Fault::Interrupted => Error::new(
             error.fault,
             "interrupted; what was judged is stored, and the same command goes on from there",
@@ -139,6 +202,7 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
         _ => error,
     })?;
 
+    marker.mark(&mut document, store.previous.as_ref());
     gradebook::write_reports(&store, &document)?;
     gradebook::write_results(&store, &document)?;
     store.remove(JOURNAL)?;
@@ -155,6 +219,7 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
     say(&scoreboard::render(&document, console::width()));
     say(&scoreboard::moved(&moved, console::width()));
     say(&scoreboard::written(&args.out));
+    say(&scoreboard::also_written(&document));
     cache::precompile_later(&judge);
     gradebook::conclude(&document, &args.min_score, args.json)
 }

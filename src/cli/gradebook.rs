@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::exit::{Exit, Failure, Outcome};
 use super::min_score::MinScoreArgs;
 use super::{actions, console};
-use crate::class::{CSV, FEEDBACK, HTML, JUNIT, RESULTS, Store};
+use crate::class::{CSV, FEEDBACK, FEEDBACK_ZIP, GRADEBOOK, HTML, JUNIT, RESULTS, SOURCES, Store};
 use crate::report::signature::is_replaceable;
 use crate::report::text::count;
-use crate::report::{csv, feedback, html, junit, scoreboard};
+use crate::report::{csv, feedback, gradebook, html, junit, scoreboard, sources};
 use crate::results::{Document, SubmissionRecord, Table, dropped};
 
 /// Files by their path in the folder of results.
@@ -27,6 +27,7 @@ pub(super) fn write_reports(store: &Store, document: &Document) -> Result<(), Fa
     // Feedback for someone who has left the class must not be handed out with the rest.
     for name in earlier.keys().filter(|name| !files.contains_key(*name)) {
         store.remove(name)?;
+        store.remove_empty_folders(name);
     }
     Ok(())
 }
@@ -34,9 +35,40 @@ pub(super) fn write_reports(store: &Store, document: &Document) -> Result<(), Fa
 /// The reports in which a teacher may add marks and comments.
 fn editable(document: &Document) -> Files {
     let table = Table::of(document);
-    let letters = (feedback::file_names(&table).into_iter().zip(&table.rows))
-        .map(|(name, row)| (Path::new(FEEDBACK).join(name), feedback::render(row).into()));
-    letters.chain([(CSV.into(), csv::render(&table))]).collect()
+    let mut files = exports(document, &table);
+    for (stem, row) in feedback::file_stems(&table).into_iter().zip(&table.rows) {
+        files.insert(
+            Path::new(FEEDBACK).join(stem + ".txt"),
+            feedback::render(row).into(),
+        );
+    }
+    files.insert(CSV.into(), csv::render(document, &table));
+    files
+}
+
+/// The files for other programs, which a public copy is without.
+fn exports(document: &Document, table: &Table<'_>) -> Files {
+    let sources = sources::files(table).into_iter();
+    let mut files =
+        Files::from_iter(sources.map(|(name, text)| (Path::new(SOURCES).join(name), text.into())));
+    if let Some(course) = document.course() {
+        files.extend(gradebook::render(table, course).map(|it| (GRADEBOOK.into(), it)));
+        files.extend(gradebook::feedback_zip(table, course).map(|it| (FEEDBACK_ZIP.into(), it)));
+    }
+    files
+}
+
+/// Removes what the last run exported, unless it has been edited.
+pub(super) fn remove_exports(store: &Store) -> Result<(), Failure> {
+    let earlier = store
+        .previous
+        .iter()
+        .flat_map(|it| exports(it, &Table::of(it)));
+    for (name, _) in earlier.filter(|(name, content)| store.read(name).as_ref() == Some(content)) {
+        store.remove(&name)?;
+        store.remove_empty_folders(&name);
+    }
+    Ok(())
 }
 
 fn save_what_would_be_lost(

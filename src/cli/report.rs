@@ -7,7 +7,7 @@ use clap::Args;
 use super::exit::{Failure, Outcome};
 use super::min_score::MinScoreArgs;
 use super::{console, gradebook};
-use crate::class::{JOURNAL, REPLACED, RESULTS, Store};
+use crate::class::{FEEDBACK_ZIP, GRADEBOOK, JOURNAL, REPLACED, RESULTS, SOURCES, Store};
 use crate::report::scoreboard;
 use crate::results::{Document, merge, moves};
 
@@ -30,7 +30,7 @@ pub(super) struct ReportArgs {
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Leave out the data of secret tests, and what programs printed on them
+    /// Leave out the sources, the data of secret tests, and what programs printed on them
     #[arg(long, requires = "out")]
     hide_secrets: bool,
 
@@ -80,17 +80,19 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
     if args.hide_secrets {
         document.hide_secrets();
     }
-    let leftovers = out
-        .iter()
-        .flat_map(|out| [out.join(REPLACED), out.join(JOURNAL)]);
-    for path in leftovers.filter(|path| args.hide_secrets && path.exists()) {
-        let path = path.display();
-        console::warn(&format!(
-            "{path} is from an earlier run, and may hold secret data"
-        ));
-    }
     let mut moved = Vec::new();
     if let Some(mut store) = if reads_out { early } else { open()? } {
+        if args.hide_secrets {
+            gradebook::remove_exports(&store)?;
+            let leftovers =
+                [REPLACED, JOURNAL, SOURCES, GRADEBOOK, FEEDBACK_ZIP].map(|it| store.path(it));
+            for path in leftovers.iter().filter(|path| path.exists()) {
+                let path = path.display();
+                console::warn(&format!(
+                    "{path} is from an earlier run, and may hold secret data"
+                ));
+            }
+        }
         // The results that these replace may be set aside in the same public folder.
         if let Some(previous) = store.previous.as_mut().filter(|_| args.hide_secrets) {
             previous.hide_secrets();
@@ -109,7 +111,7 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
         console::print(&scoreboard::moved(&moved, console::width()));
         console::print(&out.map_or(
             "\nno file was written; --out DIR writes the reports\n".into(),
-            |out| scoreboard::written(out),
+            |out| scoreboard::written(out) + &scoreboard::also_written(&document),
         ));
     }
     gradebook::conclude(&document, &args.min_score, args.json)

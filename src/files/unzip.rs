@@ -1,41 +1,22 @@
-//! Unpacks a stranger's zip: only plain files, only inside one folder, only up to a size.
+//! Reads a zip, whose names may be in any encoding.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::fmt;
-use std::fs::{self, File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::SystemTime;
 
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::units::Size;
+use super::unpack::{Content, Room, Unpacking, Unzipped, ZipLimits};
 use super::zip_encoding::ZipEncoding;
 
-const DEEPEST: usize = 64;
-/// In bytes, on Linux. Windows counts characters, and a web server has no limit.
-const LONGEST_NAME: usize = 255;
 /// Set on an entry whose name is UTF-8.
 const UTF8_FLAG: u16 = 1 << 11;
 const LONGEST_LINK: u64 = 4096;
-/// How many links may lead to one another.
-const LONGEST_CHAIN: usize = 8;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct ZipLimits {
-    /// Of all files, unpacked.
-    pub bytes: u64,
-    /// Files, folders and links.
-    pub entries: usize,
-}
-
-struct Link {
-    name: PathBuf,
-    /// From the top of the archive. `None` lies outside it.
-    target: Option<PathBuf>,
-}
 
 pub(crate) struct Zip {
     archive: ZipArchive<BufReader<File>>,
@@ -44,14 +25,6 @@ pub(crate) struct Zip {
     /// The first name that is not in the encoding. Such a name is kept with its bytes escaped.
     undecoded: Option<String>,
     encoding: ZipEncoding,
-}
-
-#[derive(Default)]
-pub(crate) struct Unzipped {
-    /// The links that lead to nothing in the archive, which are left out.
-    pub lost_links: Vec<PathBuf>,
-    /// The names that were too long for a file, by what they were cut to.
-    pub long_names: HashMap<String, String>,
 }
 
 /// No error names the archive.
@@ -108,96 +81,52 @@ impl Zip {
     /// Unpacks it into the empty folder `into`, which may hold part of it after an error.
     ///
     /// No symbolic link is made. One that points into the archive becomes a copy of its target.
-    pub fn unpack(mut self, into: &Path, limits: ZipLimits) -> io::Result<Unzipped> {
-        if self.archive.decompressed_size() > Some(limits.bytes.into()) {
-            return Err(too_large(limits));
-        }
-        let mut room = Room {
-            limits,
-            left: limits,
-        };
-        room.take(0, self.names.len())?;
-        let (mut links, mut long_names) = (Vec::new(), HashMap::new());
+    pub fn unpack(self, into: &Path, limits: ZipLimits) -> io::Result<Unzipped> {
+        self.unpack_within(into, &mut Room::new(limits), None)
+    }
+
+    pub(super) fn unpack_within(
+        mut self,
+        into: &Path,
+        room: &mut Room,
+        zone: Option<&TimeZone>,
+    ) -> io::Result<Unzipped> {
+        let stated = self.archive.decompressed_size().unwrap_or(0);
+        room.check(stated.try_into().unwrap_or(u64::MAX), self.names.len())?;
+        let mut unpacking = Unpacking::new(into, room);
         for (index, written) in self.names.iter().enumerate() {
-            let mut entry = self.archive.by_index(index).map_err(explained)?;
-            let at = |reason: &dyn fmt::Display| io::Error::other(format!("{written:?}: {reason}"));
-            let failed = |error: io::Error| io::Error::new(error.kind(), at(&error));
-            let name = inside(Path::new(""), written.trim_start_matches('/'))
-                .ok_or_else(|| at(&"this entry would lie outside the archive's folder"))?;
-            if name.iter().count() > DEEPEST {
-                return Err(at(&format!("it lies more than {DEEPEST} folders deep")));
-            }
-            for part in written.split('/').filter(|part| part.len() > LONGEST_NAME) {
-                long_names.insert(fitting_name(part).into_owned(), part.to_owned());
-            }
-            let path = into.join(&name);
-            let is_folder = written.ends_with('/') || path == into;
-            let folder = path.parent().filter(|_| !is_folder).unwrap_or(&path);
-            // Folders that have no entry of their own take room too.
-            let implied = path.ancestors().skip(1).take_while(|above| !above.exists());
-            room.take(0, implied.count())?;
-            fs::create_dir_all(folder).map_err(failed)?;
-            if entry.is_symlink() {
-                let target = io::read_to_string(entry.take(LONGEST_LINK))?;
-                let target = name.parent().and_then(|above| inside(above, &target));
-                links.push(Link { name, target });
-            } else if !is_folder {
-                let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-                let mut file = OpenOptions::new()
-                    .write(true)
-                    .create_new(true)
-                    .mode(if is_executable { 0o755 } else { 0o644 })
-                    .open(&path)
-                    .map_err(failed)?;
-                // The sizes that an archive states may be false.
-                let mut limited = (&mut entry).take(room.left.bytes.saturating_add(1));
-                room.take(io::copy(&mut limited, &mut file).map_err(failed)?, 0)?;
-            }
+            let entry = self.archive.by_index(index).map_err(explained)?;
+            let content = if written.ends_with('/') {
+                Content::Folder
+            } else if entry.is_symlink() {
+                Content::SymbolicLink(io::read_to_string(entry.take(LONGEST_LINK))?)
+            } else {
+                Content::File {
+                    is_executable: entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0),
+                    modified: zone.map(|zone| {
+                        let time = entry.last_modified().and_then(|time| instant(time, zone));
+                        time.unwrap_or(SystemTime::UNIX_EPOCH)
+                    }),
+                    bytes: entry,
+                }
+            };
+            unpacking.add(written, content)?;
         }
-        Ok(Unzipped {
-            lost_links: copy_links(links, into, &mut room)?,
-            long_names,
-        })
+        unpacking.finish()
     }
 }
 
-/// A name that is too long for a file keeps its start and its end, around a hash of the whole.
-pub(crate) fn fitting_name(name: &str) -> Cow<'_, str> {
-    if name.len() <= LONGEST_NAME {
-        return name.into();
-    }
-    let cut = |from: usize| {
-        (from..)
-            .find(|at| name.is_char_boundary(*at))
-            .unwrap_or(from)
-    };
-    let hash = blake3::hash(name.as_bytes()).to_hex();
-    let (start, end) = (&name[..cut(150)], &name[cut(name.len() - 40)..]);
-    format!("{start}_{}_{end}", &hash[..16]).into()
-}
-
-struct Room {
-    limits: ZipLimits,
-    left: ZipLimits,
-}
-
-impl Room {
-    fn take(&mut self, bytes: u64, entries: usize) -> io::Result<()> {
-        let too_many = || {
-            let most = self.limits.entries;
-            io::Error::other(format!("it holds more than the limit of {most} files"))
-        };
-        self.left = ZipLimits {
-            bytes: (self.left.bytes.checked_sub(bytes)).ok_or_else(|| too_large(self.limits))?,
-            entries: (self.left.entries.checked_sub(entries)).ok_or_else(too_many)?,
-        };
-        Ok(())
-    }
-}
-
-fn too_large(limits: ZipLimits) -> io::Error {
-    let most = Size(limits.bytes);
-    io::Error::other(format!("it unpacks to more than the limit of {most}"))
+fn instant(time: zip::DateTime, zone: &TimeZone) -> Option<SystemTime> {
+    let parts = [
+        time.month(),
+        time.day(),
+        time.hour(),
+        time.minute(),
+        time.second(),
+    ];
+    let [month, day, hour, minute, second] = parts.map(|part| part as i8);
+    let clock = DateTime::new(time.year() as i16, month, day, hour, minute, second, 0).ok()?;
+    zone.to_timestamp(clock).ok()?.try_into().ok()
 }
 
 fn explained(error: ZipError) -> io::Error {
@@ -213,57 +142,9 @@ fn explained(error: ZipError) -> io::Error {
     })
 }
 
-/// Where the relative path `name` leads from `folder`, unless that is above the top.
-fn inside(folder: &Path, name: &str) -> Option<PathBuf> {
-    let mut path = (!name.starts_with('/')).then(|| folder.to_owned())?;
-    for part in name.split('/') {
-        match part {
-            "" | "." => {}
-            ".." => path.pop().then_some(())?,
-            _ => path.push(&*fitting_name(part)),
-        }
-    }
-    Some(path)
-}
-
-/// Returns the links that lead nowhere in the archive.
-fn copy_links(mut links: Vec<Link>, into: &Path, room: &mut Room) -> io::Result<Vec<PathBuf>> {
-    for _ in 0..LONGEST_CHAIN {
-        links.sort_by(|left, right| left.name.cmp(&right.name));
-        let waiting: Vec<PathBuf> = links.iter().map(|link| link.name.clone()).collect();
-        // A folder is copied only when no link in it is still waiting.
-        let is_whole = |target: &PathBuf| {
-            let next = waiting.get(waiting.partition_point(|name| name < target));
-            into.join(target).exists() && !next.is_some_and(|name| name.starts_with(target))
-        };
-        let is_ready = |link: &mut Link| link.target.as_ref().is_some_and(is_whole);
-        for link in links.extract_if(.., is_ready).collect::<Vec<Link>>() {
-            let target = into.join(link.target.unwrap_or_default());
-            for entry in walkdir::WalkDir::new(&target) {
-                let entry = entry?;
-                let below = entry.path().iter().skip(target.iter().count());
-                let copy: PathBuf = into.join(&link.name).iter().chain(below).collect();
-                room.take(0, usize::from(entry.depth() > 0))?;
-                if entry.file_type().is_dir() {
-                    fs::create_dir(copy)?;
-                } else {
-                    room.take(entry.metadata()?.len(), 0)?;
-                    fs::hard_link(entry.path(), &copy).or_else(|_| {
-                        io::copy(
-                            &mut File::open(entry.path())?,
-                            &mut File::create_new(&copy)?,
-                        )
-                        .map(drop)
-                    })?;
-                }
-            }
-        }
-    }
-    Ok(links.into_iter().map(|link| link.name).collect())
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
     use std::io::{Cursor, Write};
 
     use zip::write::{SimpleFileOptions, ZipWriter};

@@ -55,7 +55,9 @@ impl Builder {
 
     /// As [`Self::gather`], with the files that were used and left out.
     pub fn gather_listed(&self, source: &SourcePath) -> Result<Gathered, BuildError> {
-        let mut gathered = self.gatherer(source).gather()?;
+        let gather = |source: &SourcePath| self.gatherer(source).gather();
+        let mut gathered =
+            super::unpacked::gather(source, self.languages(), self.zip_encoding, gather)?;
         let is_installed = |language: &Language| self.tools(language).is_ok();
         pypy::prefer(&mut gathered.bundle, source, self.languages(), is_installed);
         Ok(gathered)

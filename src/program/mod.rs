@@ -24,6 +24,8 @@ mod source;
 mod syntax;
 mod template;
 mod toolchain;
+mod unpacked;
+mod wrapped;
 
 pub(crate) use builder::Builder;
 pub(crate) use bundle::{Bundle, create_inside};
@@ -37,4 +39,7 @@ pub(crate) use language::{Language, Languages};
 pub(crate) use pitfalls::missing_header;
 pub(crate) use session::{Program, Session, input_file};
 pub(crate) use source::{Applies, ExtraFile, ProblemContext, Reach, Secrets, Source, SourcePath};
+pub(crate) use syntax::Tokens;
 pub(crate) use toolchain::stamp;
+pub(crate) use unpacked::{ARCHIVE_LIMITS, MOST_NESTED};
+pub(crate) use wrapped::Wrapping;

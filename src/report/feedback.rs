@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use super::marks::{clock, remark};
 use super::outcome::{doubt, in_words, line, memory, passed, report, time};
 use super::text::{count, escape_lines, pad, width};
 use super::verdicts::score_of;
@@ -17,16 +18,16 @@ const FULL_REPORTS: usize = 10;
 const LONGEST_NAME: usize = 200;
 
 /// One for each row. No two are alike, even on a file system that ignores letter case.
-pub(crate) fn file_names(table: &Table<'_>) -> Vec<String> {
+pub(crate) fn file_stems(table: &Table<'_>) -> Vec<String> {
     let stems: Vec<String> = table.rows.iter().map(|row| portable(row.name)).collect();
     let mut uses = HashMap::new();
     for stem in &stems {
         *uses.entry(stem.to_lowercase()).or_default() += 1;
     }
     let name = |(row, stem): (&Row<'_>, &String)| match uses[&stem.to_lowercase()] {
-        1 => format!("{stem}.txt"),
+        1 => stem.clone(),
         _ => format!(
-            "{stem}-{}.txt",
+            "{stem}-{}",
             &blake3::hash(row.name.as_bytes()).to_hex()[..8]
         ),
     };
@@ -34,7 +35,7 @@ pub(crate) fn file_names(table: &Table<'_>) -> Vec<String> {
 }
 
 /// Windows, and so the artifacts of a CI job, take fewer signs in a name than Linux does.
-fn portable(name: &str) -> String {
+pub(super) fn portable(name: &str) -> String {
     let is_barred = |at: usize, sign: char| {
         sign.is_control() || r#"/\:*?"<>|"#.contains(sign) || at == 0 && ".-".contains(sign)
     };
@@ -55,6 +56,7 @@ pub(crate) fn render(row: &Row<'_>) -> String {
         let title = line(&record.problem);
         text += &format!("\n\n{title}\n{}\n", "=".repeat(width(&title)));
         text += &problem(record);
+        text += &other_attempts(row, &record.problem);
     }
     for gap in &row.gaps {
         text += &format!("\n\nThere is no result for {}.\n", line(gap.problem));
@@ -62,10 +64,50 @@ pub(crate) fn render(row: &Row<'_>) -> String {
     text
 }
 
+fn other_attempts(row: &Row<'_>, problem: &str) -> String {
+    let attempt = |record: &&SubmissionRecord| {
+        let time = (record.origin.time.iter()).map(|time| format!(" of {}", line(&clock(time))));
+        let score = record
+            .known_mark()
+            .map(|mark| score_of(mark, record.max_score));
+        let outcome = [Some(in_words(record)), score, remark(record)]
+            .into_iter()
+            .flatten();
+        format!(
+            "  attempt {}{}: {}\n",
+            record.origin.attempt.unwrap_or_default(),
+            String::from_iter(time),
+            Vec::from_iter(outcome).join("; ")
+        )
+    };
+    let others = row
+        .attempts
+        .iter()
+        .filter(|record| record.problem == problem);
+    match String::from_iter(others.map(attempt)) {
+        lines if lines.is_empty() => lines,
+        lines => format!("\nAttempts that do not count:\n{lines}"),
+    }
+}
+
 fn problem(record: &SubmissionRecord) -> String {
     let mut text = String::new();
     if !record.name.is_empty() {
         text += &format!("File:   {}\n", line(&record.name));
+    }
+    if let Some(time) = &record.origin.time {
+        text += &format!("Time:   {}\n", line(&clock(time)));
+    }
+    if let Some(remark) = remark(record) {
+        text += &format!(
+            "Mark:   {}; {remark}\n",
+            record
+                .known_mark()
+                .map_or("not known yet".into(), |mark| score_of(
+                    mark,
+                    record.max_score
+                ))
+        );
     }
     if let Some(doubt) = doubt(record) {
         text += &format!("Note:   {doubt}\n");

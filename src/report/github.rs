@@ -134,6 +134,16 @@ fn class(table: &Table<'_>, grading: &Grading) -> Vec<String> {
         header(&heading),
     ];
     let cell = |cell: &Option<&SubmissionRecord>| match cell {
+        // A teacher's note is for the student, and a job summary for all who see the repository.
+        Some(record) if record.marking.mark.is_some() || record.marking.late.is_some() => {
+            let late = if record.marking.late.is_some() {
+                "late; "
+            } else {
+                ""
+            };
+            let (mark, judged) = (points(record.mark()), points(record.score));
+            format!("{} {mark} ({late}judged {judged})", marked(record))
+        }
         Some(record) if record.not_run.is_none() && !record.has_judge_error() => {
             format!("{} {}", marked(record), points(record.score))
         }

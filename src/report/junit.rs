@@ -10,6 +10,7 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
+use super::marks::remark;
 use super::outcome::{in_words, label, line, report};
 use super::text::escape_lines;
 use crate::problem::Verdict;
@@ -18,6 +19,8 @@ use crate::results::{Document, ProblemRecord, SubmissionRecord, TestRecord};
 struct Suite {
     name: String,
     cases: Vec<Case>,
+    /// Of lateness or an adjustment.
+    remark: Option<String>,
 }
 
 struct Case {
@@ -89,7 +92,11 @@ fn submission(record: &SubmissionRecord) -> Suite {
     };
     // Jenkins takes what precedes the last dot for a package, and lists the rest under it.
     let name = format!("{}.{}", record.problem, record.owner().replace('.', "_"));
-    Suite { name, cases }
+    Suite {
+        name,
+        cases,
+        remark: remark(record),
+    }
 }
 
 fn test(test: &TestRecord) -> Case {
@@ -156,6 +163,7 @@ fn verified(problem: &ProblemRecord, document: &Document) -> Suite {
     };
     Suite {
         name: problem.problem.clone(),
+        remark: None,
         cases: [case("test data", &others, String::new())]
             .into_iter()
             .chain(records().map(solution))
@@ -203,7 +211,14 @@ fn write(suites: &[Suite], writer: &mut Writer<&mut Vec<u8>>) -> io::Result<()> 
             (writer.create_element("testsuite"))
                 .with_attributes(own.iter().map(|(name, value)| (*name, value.as_str())))
                 .write_inner_content(|writer| {
-                    (suite.cases.iter()).try_for_each(|case| write_case(case, &own[0].1, writer))
+                    (suite.cases.iter())
+                        .try_for_each(|case| write_case(case, &own[0].1, writer))?;
+                    if let Some(remark) = &suite.remark {
+                        writer
+                            .create_element("system-out")
+                            .write_text_content(BytesText::new(remark))?;
+                    }
+                    Ok(())
                 })?;
         }
         Ok(())

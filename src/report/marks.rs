@@ -1,8 +1,10 @@
 //! The words for lateness and adjustments, which every report puts beside the judged score.
 
+use std::collections::HashMap;
+
 use super::outcome::line;
 use super::text::{count, points};
-use crate::results::{Adjustment, Lateness, SubmissionRecord};
+use crate::results::{Adjustment, Document, Lateness, SubmissionRecord, Unmatched};
 
 /// Such as "late by 2 hours (-10); judged 100, mark 90". It may be shown to the author.
 pub(super) fn remark(record: &SubmissionRecord) -> Option<String> {
@@ -17,6 +19,52 @@ pub(super) fn remark(record: &SubmissionRecord) -> Option<String> {
         });
     }
     (!parts.is_empty()).then(|| line(&parts.join("; ")).into_owned())
+}
+
+/// By author, what only the teacher may read: unmatched work, and sources that are the same.
+pub(super) fn flags(document: &Document) -> HashMap<String, Vec<String>> {
+    let mut flags = HashMap::<_, Vec<_>>::new();
+    for work in document
+        .course()
+        .iter()
+        .flat_map(|course| &course.unmatched)
+    {
+        flags
+            .entry(work.author.clone())
+            .or_default()
+            .push(unmatched(work));
+    }
+    for group in document.same_sources() {
+        for author in &group.authors {
+            let others = group.authors.iter().filter(|other| *other != author);
+            let others = some_of(others, group.authors.len() - 1);
+            (flags.entry(author.clone()).or_default())
+                .push(format!("{}: same source as {others}", group.problem));
+        }
+    }
+    flags
+}
+
+pub(super) fn unmatched(work: &Unmatched) -> String {
+    match work.candidates.len() {
+        0 => "not on the roster".into(),
+        all => format!(
+            "ambiguous on the roster: could be {}",
+            some_of(&work.candidates, all)
+        ),
+    }
+}
+
+/// The first few of `all` names. A name may have a comma in it.
+pub(super) fn some_of<'a>(names: impl IntoIterator<Item = &'a String>, all: usize) -> String {
+    const MOST: usize = 8;
+    let first = Vec::from_iter(names.into_iter().take(MOST).map(|name| line(name)));
+    let has_comma = first.iter().any(|name| name.contains(','));
+    let first = first.join(if has_comma { " / " } else { ", " });
+    match all.saturating_sub(MOST) {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
 }
 
 fn lateness(late: Lateness) -> String {

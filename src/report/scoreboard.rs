@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::marks::{remark, some_of, unmatched};
 use super::outcome::{doubt, in_words, label, line, standing};
 use super::style::{BAD, FAINT, GOOD, STRONG, paint};
 use super::text::{clip, count, number, pad, points, width as width_of, wrap};
@@ -60,6 +61,7 @@ pub(crate) fn render(document: &Document, width: usize) -> String {
         MOST_REMARKS,
         width,
     );
+    text += &for_the_teacher(document, width);
     let part = (document
         .grading
         .as_ref()
@@ -70,9 +72,56 @@ pub(crate) fn render(document: &Document, width: usize) -> String {
     text + "\n" + &wrap(&format!("{part}{}", statistics(&table)), 0, width)
 }
 
+/// Lateness, adjustments, the roster and equal sources.
+fn for_the_teacher(document: &Document, width: usize) -> String {
+    let remarks = Vec::from_iter(document.submissions.iter().filter_map(|record| {
+        let remark = remark(record)?;
+        Some(format!(
+            "{}, {}: {remark}",
+            line(record.owner()),
+            line(&record.problem)
+        ))
+    }));
+    let strangers = document
+        .course()
+        .into_iter()
+        .flat_map(|course| &course.unmatched);
+    let strangers = Vec::from_iter(
+        strangers.map(|work| format!("{}: {}", line(&work.author), unmatched(work))),
+    );
+    let same = Vec::from_iter(document.same_sources().iter().map(|group| {
+        format!(
+            "{}: {}",
+            line(&group.problem),
+            some_of(&group.authors, group.authors.len())
+        )
+    }));
+    section(
+        "late or adjusted (a * marks what is not the judged score):",
+        &remarks,
+        MOST_REMARKS,
+        width,
+    ) + &section(
+        "work that is matched to nobody:",
+        &strangers,
+        usize::MAX,
+        width,
+    ) + &section(
+        "the same source, but for comments, spacing and names:",
+        &same,
+        MOST_REMARKS,
+        width,
+    )
+}
+
 fn rows(table: &Table<'_>, width: usize) -> String {
     let cell = |cell: &Option<&SubmissionRecord>| match cell {
         None => String::new(),
+        Some(record) if record.marking.mark.is_some() => format!(
+            "{} {:>6}*",
+            pad(&paint(style_of(standing(record)), label(record)), 3),
+            points(record.mark())
+        ),
         Some(record) if record.not_run.is_some() || record.has_judge_error() => {
             paint(style_of(standing(record)), label(record))
         }
@@ -200,6 +249,26 @@ pub(crate) fn below(rows: &[&Row<'_>], threshold: &str, width: usize) -> String 
 pub(crate) fn written(out: &Path) -> String {
     let folder = line(&out.join("").to_string_lossy()).into_owned();
     format!("\nin {folder}: report.html, grades.csv, feedback/, junit.xml, results.json\n")
+}
+
+/// The other files that [`written`] leaves out. Empty where there are none.
+pub(crate) fn also_written(document: &Document) -> String {
+    let has_sources = document
+        .submissions
+        .iter()
+        .any(|it| !it.origin.sources.is_empty());
+    let mut files = Vec::from_iter(has_sources.then(|| "sources/".to_owned()));
+    if let Some(course) = document.course() {
+        let gradebook = course.gradebook.as_ref();
+        files.extend(
+            gradebook.map(|it| format!("gradebook.csv to import into {}", line(&it.system))),
+        );
+        files.extend((!course.moodle_ids.is_empty()).then(|| "feedback.zip for Moodle".into()));
+    }
+    match files.join(", ") {
+        files if files.is_empty() => files,
+        files => format!("and {files}\n"),
+    }
 }
 
 /// One line a cause, since a broken checker or a lacking compiler fails many alike. Not escaped.

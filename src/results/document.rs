@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::course::Course;
 use super::marking::Marking;
 use super::origin::Origin;
 use super::packed::PackedJudgement;
@@ -39,6 +40,8 @@ pub(crate) struct Grading {
     pub shard: Option<ShardRecord>,
     #[serde(flatten)]
     pub narrowing: Narrowing,
+    #[serde(flatten)]
+    pub course: Course,
 }
 
 /// The options that left tests out, and so changed the scores.
@@ -246,6 +249,10 @@ impl Document {
             problems: Vec::new(),
             judgements: BTreeMap::new(),
         }
+    }
+
+    pub fn course(&self) -> Option<&Course> {
+        Some(&self.grading.as_ref()?.course)
     }
 
     /// The patterns of `grade --only`.

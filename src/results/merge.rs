@@ -10,6 +10,7 @@ const MOST_NAMED_SHARDS: usize = 10;
 /// Each part comes with the name by which messages know it.
 pub(crate) fn merge(parts: Vec<(String, Document)>) -> Result<Document, String> {
     check_shards(&parts)?;
+    check_marking(&parts)?;
     let mut merged = Document::new(Vec::new());
     merged.grading = common_grading(&parts)?;
     let (sources, documents): (Vec<String>, Vec<Document>) = parts.into_iter().unzip();
@@ -86,11 +87,37 @@ fn common_grading(parts: &[(String, Document)]) -> Result<Option<Grading>, Strin
             "{first} and {source} were graded with different --only or --fail-fast; grade them alike"
         ));
     }
+    let mut courses = parts.iter().filter_map(|(_, document)| document.course());
+    let mut course = courses.next().cloned().unwrap_or_default();
+    courses.for_each(|other| course.join(other));
     Ok((!problems.is_empty()).then(|| Grading {
         problems: problems.into_iter().map(|(_, one)| one.clone()).collect(),
         shard: None,
         narrowing: narrowing.clone(),
+        course,
     }))
+}
+
+/// The parts of one class must get their marks by the same rules.
+fn check_marking(parts: &[(String, Document)]) -> Result<(), String> {
+    let mut firsts = HashMap::new();
+    for (source, document) in parts {
+        let Some((grading, shard)) =
+            (document.grading.as_ref()).and_then(|it| Some((it, it.shard.as_ref()?)))
+        else {
+            continue;
+        };
+        let problems = Vec::from_iter(grading.problems.iter().map(|one| &one.problem));
+        let (first, course) = *firsts
+            .entry((&shard.class, problems))
+            .or_insert((source, &grading.course));
+        if !course.marks_as(&grading.course) {
+            return Err(format!(
+                "{first} and {source} were graded with different rosters, starter code, deadlines, attempts or adjustments; grade them alike"
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// A part that is lost must not look like a smaller class.

@@ -3,6 +3,7 @@
 //! These are wire types, apart from the judge's model, so that the model can change while stored
 //! results keep opening. A field may be added if it has a default; none may be renamed or removed.
 
+mod course;
 mod document;
 mod marking;
 mod merge;
@@ -13,6 +14,9 @@ mod same_sources;
 mod secrets;
 mod table;
 
+pub(crate) use course::{
+    Counted, Course, CourseOptions, GradeColumn, Gradebook, GradebookRow, Unmatched,
+};
 pub(crate) use document::{
     CaseRecord, CreditRecord, Document, FORMAT, GradedProblem, Grading, GroupRecord, LimitsRecord,
     MismatchRecord, Narrowing, Obstacle, ProblemRecord, ShardRecord, SubmissionRecord, TestRecord,

@@ -20,6 +20,8 @@ pub(crate) struct Origin {
     pub marked_late: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub author_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author_email: Option<String>,
     /// The author's name in the download, where the roster has another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uploaded_as: Option<String>,

@@ -26,7 +26,13 @@ impl Document {
     /// For stored results, which need not have their judgements. The sources go too.
     pub fn hide_secrets(&mut self) {
         self.judgements.clear();
+        // The gradebook has the students' other marks.
+        if let Some(grading) = &mut self.grading {
+            grading.course.gradebook = None;
+            grading.course.moodle_ids.clear();
+        }
         for record in self.submissions.iter_mut().chain(&mut self.attempts) {
+            record.origin.author_email = None;
             (record.origin.sources, record.origin.source_hash) = (Vec::new(), None);
             // What is left must not stand in for the whole record in a later run.
             record.fingerprint = None;

@@ -20,6 +20,8 @@ pub(crate) struct Row<'a> {
     pub cells: Vec<Option<&'a SubmissionRecord>>,
     /// In a class, the problems of those gaps.
     pub gaps: Vec<Gap<'a>>,
+    /// Those that do not count.
+    pub attempts: Vec<&'a SubmissionRecord>,
 }
 
 /// A problem that an author has no result for. It earns nothing, and counts in the best total.
@@ -64,12 +66,18 @@ impl<'a> Table<'a> {
                     name,
                     cells,
                     gaps: Vec::new(),
+                    attempts: Vec::new(),
                 });
                 rows.len() - 1
             });
             let column = columns[record.problem.as_str()];
             rows[place].cells[column] = Some(record);
             maxima[column] = record.max_score;
+        }
+        for record in &document.attempts {
+            if let Some(place) = places.get(record.owner()) {
+                rows[*place].attempts.push(record);
+            }
         }
         for row in rows.iter_mut().filter(|_| document.grading.is_some()) {
             let empty = (0..problems.len()).filter(|column| row.cells[*column].is_none());
@@ -164,7 +172,15 @@ pub(crate) fn dropped<'a>(before: &'a Document, after: &Document) -> Vec<&'a Sub
     let is_same_part = part(before).is_some() && part(before) == part(after);
     let problems = Table::of(after).problems;
     let kept = HashSet::<_>::from_iter(after.submissions.iter().map(SubmissionRecord::key));
+    // A roster gives the same work another author.
+    let uploads = HashSet::<_>::from_iter(
+        after
+            .submissions
+            .iter()
+            .map(|it| (it.uploader(), &it.problem)),
+    );
     (before.submissions.iter())
+        .filter(|it| it.origin.id.is_some() || !uploads.contains(&(it.uploader(), &it.problem)))
         .filter(|record| !(is_same_part && problems.contains(&record.problem.as_str())))
         .filter(|record| !kept.contains(&record.key()))
         .collect()

@@ -1,5 +1,8 @@
 //! Finding each author's submission in what a class really hands in.
 
+mod handed_in;
+mod marks;
+
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
@@ -42,7 +45,7 @@ fn every_author_gets_a_row_and_a_reason() {
         "dave sum empty 0",
         "erin sum ambiguous 0",
         "frank sum missing 0",
-        "grace sum missing 0",
+        "grace sum AC 100",
         "heidi sum missing 0",
     ];
     assert_eq!(work.graded(&GRADE, &[]).grades(), expected);

@@ -157,7 +157,8 @@ fn of_a_blackboard_download_the_last_attempts_are_graded() {
     let ran = work.graded(&GRADE, &[]);
     let expected = ["s101 sum AC 100", "s102 sum AC 100", "s103 sum missing 0"];
     assert_eq!(ran.grades(), expected);
-    ran.says("there is a later attempt: HW1_s102_attempt_2026-03-01-11-00-00_sum.sh");
+    let earlier = "HW1_s102_attempt_2026-03-01-11-00-00_sum.sh";
+    assert_eq!(ran.json()["attempts"][0]["name"], earlier);
 }
 
 #[test]

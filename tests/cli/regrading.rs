@@ -356,7 +356,7 @@ fn separate_problems_merge_and_rival_results_do_not() {
     work.hand_in(&[
         ("alice/sum.sh", SUM),
         ("alice/product.sh", PRODUCT),
-        ("bob/sum.sh", SUM),
+        ("bob/sum.sh", "read a b; echo $((b + a))"),
     ]);
     let grade = |problem: &str, out: &str| {
         work.graded(&["grade", "-p", problem, "class", "--out", out], &[])

@@ -12,9 +12,11 @@ mod read;
 mod rust;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod walk;
 
 pub(crate) use grammar::Grammar;
 pub(super) use grammar::MOST_PARSED_BYTES;
 pub(super) use outline::{Definition, Outline, Reference, Search, Start};
 pub(super) use read::outline_of;
+pub(crate) use tokens::Tokens;
