@@ -176,6 +176,7 @@ impl Manifest {
                 validator_args: _,
                 args: _,
                 award: _,
+                limits: _,
             }) = settings.as_deref_mut()
             {
                 paths.extend(files.iter_mut().map(path_of));

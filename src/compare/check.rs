@@ -1,6 +1,6 @@
 //! The ways to ask for a comparison. Each reads both files from offset 0.
 
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 
 use super::explain::{explain, explain_miss};
 use super::files::Files;
@@ -8,7 +8,7 @@ use super::number::real;
 use super::search::{
     Miss, Sought, differing_number, missing_token, mode_that_accepts, unmatched_pattern,
 };
-use super::{Comparison, Excerpt, Mismatch, Mode, Totals};
+use super::{Comparison, Excerpt, Mismatch, Mode, Rewrite, Side, Totals};
 
 /// What is wrong with a program's output, if anything. An error of the kind `InvalidData` says what
 /// is wrong with the answer.
@@ -41,6 +41,9 @@ pub(crate) fn compare_saved(
 
 fn mismatch(files: &mut Files) -> io::Result<Option<Mismatch>> {
     let mode = files.comparison.mode;
+    if let Mode::Rewritten(rewrite) = mode {
+        return rewritten(files, rewrite);
+    }
     let found = if mode.searches() {
         searched(files)?
     } else if files.walk(mode)?.agrees()? {
@@ -55,6 +58,36 @@ fn mismatch(files: &mut Files) -> io::Result<Option<Mismatch>> {
         mismatch.accepted_by = mode_that_accepts(files)?;
     }
     Ok(Some(mismatch))
+}
+
+/// The usual right output and the usual wrong one are both judged as they stream by.
+fn rewritten(files: &mut Files, rewrite: Rewrite) -> io::Result<Option<Mismatch>> {
+    let in_mode = |mode| Comparison {
+        mode,
+        ..files.comparison.clone()
+    };
+    let (by_tokens, of_results) = (in_mode(Mode::Tokens), in_mode(rewrite.mode()));
+    if rewrite.mode() == Mode::Lines && files.walk(Mode::Lines)?.agrees()? {
+        return Ok(None);
+    }
+    if rewrite.keeps_order() {
+        let wrong_token = mismatch(&mut Files {
+            expected: files.expected,
+            actual: files.actual,
+            comparison: &by_tokens,
+            actual_is_saved: files.actual_is_saved,
+        })?;
+        if wrong_token.is_some() {
+            return Ok(wrong_token);
+        }
+    }
+    let texts = rewrite.apply(files.whole(Side::Expected)?, files.whole(Side::Actual)?);
+    let [mut expected, mut actual] = texts.map(Cursor::new);
+    let mut found = compare(&mut expected, &mut actual, &of_results)?;
+    if let Some(mismatch) = found.as_mut().filter(|_| !rewrite.keeps_order()) {
+        (mismatch.mode, mismatch.accepted_by) = (Mode::Rewritten(rewrite), None);
+    }
+    Ok(found)
 }
 
 /// Spares the usual wrong number any further pass over the files.

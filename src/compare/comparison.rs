@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Rewrite;
+
 /// How much of the output must agree. Stored keys hold the position, so new modes go last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,6 +24,8 @@ pub(crate) enum Mode {
     Contains,
     /// Takes each line of the answer as a regular expression.
     Regex,
+    /// As another judge compares. Only its problems choose one of these.
+    Rewritten(Rewrite),
 }
 
 impl Mode {
@@ -49,6 +53,7 @@ impl fmt::Display for Mode {
             Self::Numbers => "numbers",
             Self::Contains => "contains",
             Self::Regex => "regex",
+            Self::Rewritten(rewrite) => rewrite.name(),
         })
     }
 }

@@ -36,6 +36,23 @@ impl Files<'_> {
         Ok((expected, actual))
     }
 
+    /// All of one file. A saved one has a line feed for each line ending.
+    pub fn whole(&mut self, side: Side) -> io::Result<Vec<u8>> {
+        let (is_saved, mut bytes) = (self.decodes(side), Vec::new());
+        let file: &mut dyn Rewindable = match side {
+            Side::Expected => self.expected,
+            Side::Actual => self.actual,
+        };
+        file.rewind()?;
+        if is_saved {
+            decoded(file).read_to_end(&mut bytes)?;
+            bytes.retain(|byte| *byte != b'\r');
+        } else {
+            file.read_to_end(&mut bytes)?;
+        }
+        Ok(bytes)
+    }
+
     /// Opens both files, to compare their gaps by `mode`.
     pub fn walk(&mut self, mode: Mode) -> io::Result<Walk<'_>> {
         let comparison = self.comparison;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{CrashSite, FailedCase};
 use crate::compare::Mismatch;
-use crate::problem::Verdict;
+use crate::problem::{LimitShares, Verdict};
 use crate::sandbox::Ending;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +83,7 @@ pub(crate) struct Detail {
     pub crash_site: Option<CrashSite>,
     /// From 1, where the problem has several.
     pub pass: Option<u32>,
+    pub limit_shares: LimitShares,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,6 +103,7 @@ impl From<Cause> for Detail {
             dialogue: Vec::new(),
             crash_site: None,
             pass: None,
+            limit_shares: LimitShares::default(),
         }
     }
 }

@@ -9,12 +9,14 @@ use super::mishap::mishap;
 use super::protocol::Ruling;
 use super::test_case::TestCase;
 use super::thread_crash::thread_crash;
-use crate::problem::{Argument, JudgeProgram, Reply};
+use crate::problem::{Argument, Award, JudgeProgram, Reply};
 use crate::program::{Bundle, Program};
 use crate::run::{Data, Executor, Folder, RunCache, RunSpec, start_of};
 use crate::sandbox::{Captured, Ending, Facts, SandboxError};
 
 const LONGEST_MESSAGE: usize = 2000;
+/// What a checker that must be told a test's worth is told, where the problem does not say.
+const USUAL_WORTH: f64 = 100.0;
 
 /// Where a test's file lies in the scratch folder. No submitted file can take its place, since
 /// those with hidden names are left out.
@@ -24,6 +26,7 @@ pub(super) fn path_of(argument: Argument) -> &'static Path {
         Argument::Output => ".test/output",
         Argument::Answer => ".test/answer",
         Argument::Feedback => ".test/feedback/",
+        Argument::Source => ".test/source",
     })
 }
 
@@ -48,8 +51,31 @@ impl<'a> Checker<'a> {
     ) -> RunSpec<'a> {
         let convention = self.spec.protocol.convention();
         let mut run = RunSpec::new(self.program, self.spec.limits.for_run());
-        run.path_args = convention.arguments.map(path_of).into();
-        run.args.clone_from(&self.spec.args);
+        let arguments = match output {
+            Some(_) => convention.arguments,
+            None => convention.interactor_arguments.unwrap_or_default(),
+        };
+        run.path_args = arguments.iter().copied().map(path_of).collect();
+        if !convention.reply_files.is_empty() {
+            let worth = match case.settings.award {
+                Award::UpTo(worth) if worth > 0.0 => worth,
+                _ => self.spec.full_points.unwrap_or(USUAL_WORTH),
+            };
+            let path = |name: &&str| format!("{}{name}", path_of(Argument::Feedback).display());
+            run.args.push(worth.to_string());
+            run.args.extend(convention.reply_files.iter().map(path));
+        }
+        run.args.extend_from_slice(&self.spec.args);
+        run.has_data_files = convention.has_data_files;
+        for (name, argument) in convention.named_files {
+            let data = match argument {
+                Argument::Input => case.input,
+                Argument::Answer => case.answer,
+                Argument::Source => Data::Bytes(submission.submitted_text()),
+                Argument::Output | Argument::Feedback => output.unwrap_or(Data::EMPTY),
+            };
+            run.files.push((name.as_ref(), data));
+        }
         run.folder = Some((path_of(Argument::Feedback), feedback));
         run.files.push((path_of(Argument::Input), case.input));
         run.files.push((path_of(Argument::Answer), case.answer));
@@ -61,7 +87,7 @@ impl<'a> Checker<'a> {
                 .filter(|(name, _)| !name.starts_with('.'));
             (run.files).extend(shown.map(|(name, bytes)| (name.as_ref(), Data::Bytes(bytes))));
         }
-        match (output, self.spec.protocol.takes(Argument::Output)) {
+        match (output, arguments.contains(&Argument::Output)) {
             (Some(output), true) => run.files.push((path_of(Argument::Output), output)),
             (Some(output), false) => run.stdin = output,
             // A test's arguments are for the program that gives the verdict, not one that logs.
@@ -82,7 +108,7 @@ impl<'a> Checker<'a> {
         let result = executor.run(run)?;
         let mut printed = Captured::default();
         printed.push(&start_of(&result.stdout, run.limits.output)?);
-        let ruling = self.ruling(result.facts(), &printed.text(), output, &result.folder);
+        let ruling = self.ruling(run, result.facts(), &printed.text(), output, &result.folder);
         if !matches!(ruling.cause, Some(Cause::Judge(_))) {
             executor.cache.keep(run, &result);
         }
@@ -92,6 +118,7 @@ impl<'a> Checker<'a> {
 
     pub fn ruling(
         self,
+        run: &RunSpec<'_>,
         facts: &Facts,
         stdout: &str,
         output: Data<'_>,
@@ -112,6 +139,7 @@ impl<'a> Checker<'a> {
                 Ending::Exited(code) => code,
                 Ending::Signalled(_) => -1,
             },
+            args: &run.args,
             stdout,
             stderr: &facts.stderr.text(),
             feedback: &|name| feedback.text(name),

@@ -55,7 +55,7 @@ pub(super) fn find(stderr: &str, bundle: &Bundle) -> Option<CrashSite> {
 }
 
 /// Each finds, in its first group, what one runtime says before its trace.
-static MESSAGES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+static MESSAGES: LazyLock<[Regex; 10]> = LazyLock::new(|| {
     [
         r"(?m)^panic: (?:runtime error: )?(.*)",
         r"runtime error: (.*)",
@@ -63,6 +63,9 @@ static MESSAGES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
         r" panicked at .*\n(.*)",
         r"(Assertion .*)",
         r#"Exception in thread "[^"]*" (.*)"#,
+        r"(?m)^Unhandled Exception:\n(.*)",
+        r"(?m)^\S+\.rb:\d+:in .*?': (.*)",
+        r"(?m)^program: (.*)",
         r"(?m)^(?:fatal error: (.*)|(\w*(?:Error|Exception)\b.*)(?:\n.*){0,20}?\n    at )",
     ]
     .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))

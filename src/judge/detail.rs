@@ -55,6 +55,7 @@ pub(super) fn detail_of(
             .then(|| site_in(&stderr).or_else(|| site_in(&tidy(captured.start()))))
             .flatten(),
         pass: (rules.further_passes > 0).then_some(attempt.earlier_passes.len() as u32 + 1),
+        limit_shares: test.settings.limits,
         cause,
     }
 }

@@ -52,7 +52,7 @@ impl Gate {
             requires: group.requires.iter().filter_map(named).collect(),
             stops: group.stops_at_failure
                 && matches!(extent, Extent::UntilScored | Extent::UntilScoredOrSlow),
-            needs_all: group.accepts == Accepts::All,
+            needs_all: matches!(group.accepts, Accepts::All | Accepts::AllInFull),
             failed_in: None,
         };
         let nodes: Vec<Node> = groups.iter().map(node).collect();

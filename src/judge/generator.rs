@@ -6,7 +6,7 @@ use super::error::Error;
 use super::facts::cause_of;
 use super::mishap::{last_words, mishap};
 use crate::problem::Limits;
-use crate::run::{Executor, RunResult};
+use crate::run::{Executor, RunResult, RunSpec};
 
 /// The generator writes `files`, or else prints the input. The inner error ends a
 /// sentence that starts with the call, as "exited with code 1", and has the program's last words.
@@ -18,14 +18,22 @@ pub(crate) fn run_generator(
 ) -> Result<Result<RunResult, String>, Error> {
     let mut run = executor.spec(limits.for_run());
     (run.args, run.collect) = (args, files);
-    let result = executor.run(&run)?;
+    generate(executor, &run)
+}
+
+/// As [`run_generator`], for a run that is set up already.
+pub(super) fn generate(
+    executor: &mut Executor<'_>,
+    run: &RunSpec<'_>,
+) -> Result<Result<RunResult, String>, Error> {
+    let result = executor.run(run)?;
     let deed = match cause_of(result.facts(), run.limits, run.program) {
         Some(cause) => mishap(&cause, run.limits),
         None if run.collect.is_empty() && result.measured.written == 0 => {
             "printed nothing to standard output".into()
         }
         None => {
-            executor.cache.keep(&run, &result);
+            executor.cache.keep(run, &result);
             return Ok(Ok(result));
         }
     };

@@ -179,7 +179,7 @@ pub(super) fn converse(
     let never_reads = clock.never_reads() || is_deadlocked && !had_ended && replies.is_full();
     let theirs = judge.end()?;
     let feedback = their_run.folder_in(scratch.as_ref());
-    let mut ruling = interactor.ruling(&theirs, "", Data::EMPTY, &feedback);
+    let mut ruling = interactor.ruling(their_run, &theirs, "", Data::EMPTY, &feedback);
     questions.close();
     // An accepted solution must still end well, and may want the last replies. One that closed
     // its output may be about to fail, which would explain its silence.

@@ -128,7 +128,7 @@ impl<'a> Tally<'a> {
             },
             verdict,
         };
-        if !is_accepted(&earned) {
+        if !is_accepted(&earned) || group.accepts == Accepts::AllInFull && !is_whole {
             self.failed.insert(&group.name);
         }
         if !group.name.is_empty() {

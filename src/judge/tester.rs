@@ -120,7 +120,7 @@ impl<'a> Tester<'a> {
         let (key, name) = (self.key(case), self.executors.program.name());
         if let Some(key) = key
             && let Some(stored) = self.cache.recall::<StoredResult>(key)
-            && stored.holds_for(self.limits.for_run(), self.expects_timeout)
+            && stored.holds_for(self.conditions(case).limits, self.expects_timeout)
         {
             self.cache.count_reuse(key);
             tracing::info!(
@@ -141,7 +141,7 @@ impl<'a> Tester<'a> {
         // The key is made again because a file may have been edited during the run.
         if let (Some(key), Some(attempt)) = (key, attempt)
             && let Some(stored) =
-                StoredResult::of(&result, &attempt, self.limits.for_run(), is_dialogue)
+                StoredResult::of(&result, &attempt, self.conditions(case).limits, is_dialogue)
             && self.key(case) == Some(key)
         {
             self.cache.store(key, &stored);
@@ -165,7 +165,7 @@ impl<'a> Tester<'a> {
     /// Runs the program on an input and returns what it wrote, as a reference writes an answer.
     /// In an interactive problem, that is the log of the interactor.
     pub fn output_for(&mut self, case: &TestCase<'_>) -> Result<Result<File, Cause>, Error> {
-        let (case, conditions) = (case.under(self.executors.rules), self.conditions());
+        let (case, conditions) = (case.under(self.executors.rules), self.conditions(case));
         let attempt = self
             .executors
             .run(&case, conditions, &mut Folder::default())?;
@@ -201,7 +201,7 @@ impl<'a> Tester<'a> {
         let case = case.under(self.executors.rules);
         let run = self
             .cache
-            .key(&self.executors.run_spec(&case, self.conditions()))?;
+            .key(&self.executors.run_spec(&case, self.conditions(&case)))?;
         // The run's key has the content of the files, and their paths do not matter.
         let settings = TestSettings {
             files: Vec::new(),
@@ -216,9 +216,10 @@ impl<'a> Tester<'a> {
         .ok()
     }
 
-    fn conditions(&self) -> Conditions {
+    fn conditions(&self, case: &TestCase<'_>) -> Conditions {
+        let shares = self.is_timed.then_some(case.settings.limits);
         Conditions {
-            limits: self.limits.for_run(),
+            limits: self.limits.shared(shares.unwrap_or_default()).for_run(),
             is_timed: self.is_timed,
             is_alone: false,
         }
@@ -257,7 +258,7 @@ impl<'a> Tester<'a> {
 
     /// Tries again, alone, where a timeout may be the machine's doing. Also says whether it did.
     fn settled_attempt(&mut self, case: &TestCase<'_>) -> Result<(Attempt, bool), SandboxError> {
-        let usual = self.conditions();
+        let usual = self.conditions(case);
         let mut attempt = self.executors.attempt(case, usual)?;
         let run = &attempt.measured;
         let is_in_doubt = if attempt.ruling.cause == Some(Cause::CpuTime) {

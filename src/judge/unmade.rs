@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::built_task::BuiltTask;
 use super::error::{Error, Fault};
-use super::generator::run_generator;
+use super::generator::generate;
 use super::handle::Judge;
 use super::mishap::{mishap, unbuilt};
 use super::parallel;
@@ -18,7 +18,7 @@ use super::test_case::TestCase;
 use super::tester::{Tester, limits_of};
 use crate::files::{MIB, Size};
 use crate::package::Package;
-use crate::problem::{Generator, InputSource, Limits, Problem, Solution, Test, UnmadeTest};
+use crate::problem::{Generated, Generator, Limits, Problem, Solution, Stream, Test, UnmadeTest};
 use crate::program::{BuildError, Program, Source};
 use crate::run::{Data, Digest, Executor, Reuse};
 
@@ -29,8 +29,16 @@ const LIMITS: Limits = Limits {
 };
 const MOST_BYTES: u64 = 8192 * MIB;
 
-/// One call of a generator, and the tests that it makes.
-type Call<'a> = (&'a Generator, Vec<(usize, &'a InputSource)>);
+/// Where a generator's standard error goes, if it is an answer.
+const STDERR_FILE: &str = ".stderr";
+
+/// One call of a generator.
+struct Call<'a> {
+    generator: &'a Generator,
+    stdin: Option<&'a Path>,
+    /// For each file that it makes: the test, the file's ending, and where the content comes from.
+    files: Vec<(usize, &'static str, &'a Stream)>,
+}
 
 struct TestMaker<'a> {
     judge: &'a Judge,
@@ -56,7 +64,7 @@ fn place(folder: &Path, unmade: &UnmadeTest, test: &mut Test) {
     if unmade.input.is_some() {
         test.input = folder.join(format!("{}.in", unmade.index + 1));
     }
-    if unmade.lacks_answer {
+    if unmade.answer.is_some() {
         test.answer = Some(folder.join(format!("{}.ans", unmade.index + 1)));
     }
 }
@@ -67,7 +75,7 @@ impl Judge {
         if unmade.is_empty() {
             return Ok(());
         }
-        let unanswered = unmade.iter().find(|test| test.lacks_answer);
+        let unanswered = unmade.iter().find(|test| test.needs_reference());
         if let (Some(test), None) = (unanswered, &package.authoring.reference) {
             let (path, name) = (problem.path.display(), &problem.tests[test.index].name);
             let reason = "has no answer, and no accepted solution that runs here can write one";
@@ -96,18 +104,20 @@ impl<'a> TestMaker<'a> {
         reference: Option<&'a Solution>,
     ) -> Result<Self, Error> {
         let mut calls = BTreeMap::new();
-        for (index, source) in unmade
-            .iter()
-            .filter_map(|it| Some((it.index, it.input.as_ref()?)))
-        {
-            let generator = &source.generator;
-            let call = calls.entry((&generator.name, &generator.args));
-            call.or_insert((generator, Vec::new()))
-                .1
-                .push((index, source));
+        for test in unmade {
+            for (made, ending) in test.generated() {
+                let (generator, stdin) = (&made.generator, made.stdin.as_deref());
+                let call = calls.entry((&generator.name, &generator.args, stdin));
+                let call = call.or_insert(Call {
+                    generator,
+                    stdin,
+                    files: Vec::new(),
+                });
+                call.files.push((test.index, ending, &made.stream));
+            }
         }
         let sources: BTreeMap<_, Source> = (calls.values())
-            .map(|(it, _)| (title(it), it.source.clone().into()))
+            .map(|it| (title(it.generator), it.generator.source.clone().into()))
             .chain(reference.map(|it| (it.name.clone(), problem.as_submission(&it.source))))
             .collect();
         let task = BuiltTask::new(problem);
@@ -136,18 +146,16 @@ impl<'a> TestMaker<'a> {
         let sources = Vec::from_iter(programs.map(|it| Digest::from(it.bundle.digest())));
         let test = |unmade: &'a UnmadeTest| {
             let case = TestCase::from(&problem.tests[unmade.index]);
-            let made = unmade
-                .input
-                .as_ref()
-                .map(|it| (it.generator.call(0), &it.file));
-            let stored = made
-                .is_none()
-                .then(|| runs.digest(case.input.as_saved()).ok());
+            let content = |data: Data<'_>| runs.digest(data).ok();
+            let call = |(made, ending): (&'a Generated, &'static str)| {
+                let stdin = made.stdin.as_deref().map(|it| content(Data::File(it)));
+                (made.generator.call(0), stdin, &made.stream, ending)
+            };
             (
                 unmade.index,
-                unmade.lacks_answer,
-                made,
-                stored,
+                unmade.needs_reference(),
+                Vec::from_iter(unmade.generated().map(call)),
+                (unmade.input.is_none()).then(|| content(case.input.as_saved())),
                 &case.settings.args,
             )
         };
@@ -158,11 +166,10 @@ impl<'a> TestMaker<'a> {
 
     fn fill(&self, folder: &Path) -> Result<(), Error> {
         let (judge, problem) = (self.judge, &self.task.problem);
-        let unanswered = Vec::from_iter(self.unmade.iter().filter(|it| it.lacks_answer));
+        let unanswered = Vec::from_iter(self.unmade.iter().filter(|it| it.needs_reference()));
         let advance = judge.start_work("making the tests", self.calls.len() + unanswered.len());
-        let generate =
-            |(): &mut (), call: &Call<'_>| self.generate(call, folder).inspect(|()| advance(1));
-        parallel::map(&self.calls, judge.jobs, || Ok(()), generate)?;
+        let make = |(): &mut (), call: &Call<'_>| self.make(call, folder).inspect(|()| advance(1));
+        parallel::map(&self.calls, judge.jobs, || Ok(()), make)?;
         let Some(reference) = self.reference else {
             return Ok(());
         };
@@ -188,33 +195,33 @@ impl<'a> TestMaker<'a> {
         answered.map(drop)
     }
 
-    fn generate(&self, (generator, tests): &Call<'_>, folder: &Path) -> Result<(), Error> {
-        let program = &self.programs[&title(generator)];
+    fn make(&self, call: &Call<'_>, folder: &Path) -> Result<(), Error> {
+        let program = &self.programs[&title(call.generator)];
+        let wants_stderr = call.files.iter().any(|it| *it.2 == Stream::Stderr);
+        let redirected = wants_stderr.then(|| program.with_stderr_in(STDERR_FILE));
+        let program = redirected.as_ref().unwrap_or(program);
         let mut executor = Executor::new(&self.judge.runs, program, Reuse::Allowed);
-        let files = tests
-            .iter()
-            .filter_map(|(_, source)| source.file.as_deref());
-        let made = run_generator(
-            &mut executor,
-            generator.args.clone(),
-            files.collect(),
-            LIMITS,
-        )?;
+        let mut run = executor.spec(LIMITS.for_run());
+        run.args.clone_from(&call.generator.args);
+        run.stdin = call.stdin.map_or(Data::EMPTY, Data::File);
+        run.has_data_files = true;
+        run.collect = call.files.iter().filter_map(|it| file_of(it.2)).collect();
         let failure = |index: usize, deed: String| {
-            let (test, call) = (&self.task.problem.tests[index].name, generator.call(0));
+            let (test, call) = (&self.task.problem.tests[index].name, call.generator.call(0));
             Error::new(
                 Fault::Judge,
                 format!("cannot make the test {test}: `{call}` {deed}"),
             )
         };
-        let result = made.map_err(|deed| failure(tests[0].0, deed))?;
-        tests.iter().try_for_each(|(index, source)| {
-            let written = match &source.file {
+        let result = generate(&mut executor, &run)?;
+        let result = result.map_err(|deed| failure(call.files[0].0, deed))?;
+        call.files.iter().try_for_each(|&(index, ending, stream)| {
+            let written = match file_of(stream) {
                 None => &result.stdout,
                 Some(name) => (result.files.get(name))
-                    .ok_or_else(|| failure(*index, format!("did not write {}", name.display())))?,
+                    .ok_or_else(|| failure(index, format!("did not write {}", name.display())))?,
             };
-            self.keep(written, &folder.join(format!("{}.in", index + 1)))
+            self.keep(written, &folder.join(format!("{}.{ending}", index + 1)))
         })
     }
 
@@ -235,4 +242,13 @@ impl<'a> TestMaker<'a> {
 
 fn title(generator: &Generator) -> String {
     format!("the generator {}", generator.name)
+}
+
+/// The file of the generator's working folder that holds the stream.
+fn file_of(stream: &Stream) -> Option<&Path> {
+    match stream {
+        Stream::Stdout => None,
+        Stream::Stderr => Some(STDERR_FILE.as_ref()),
+        Stream::File(name) => Some(name),
+    }
 }

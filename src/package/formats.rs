@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use regex::bytes::RegexBuilder;
 
 use super::plain::{TEST_FOLDERS, holds_tests};
-use super::reading::Reading;
+use super::reading::{Reading, WAY_OUT};
 use super::spec::{self, SPEC_FILE};
-use super::{kattis, polygon};
+use super::{cms, dmoj, hydro, kattis, polygon};
 use crate::files::{MIB, child_named, read_clean};
 use crate::problem::LoadError;
 
@@ -29,7 +29,9 @@ enum Evidence {
     None,
     /// It has a line that starts with this pattern.
     Line(&'static str),
-    /// The same, and it lies beside the tests, since many programs use its name.
+    /// The same, for a file whose name many programs use.
+    RareLine(&'static str),
+    /// The same, and it lies beside the tests, since other programs may have the line too.
     LineBesideTests(&'static str),
     /// The folder holds this one too.
     Folder(&'static str),
@@ -42,12 +44,14 @@ const JUDGE_KEY: &str = concat!(
     r#"score(s|_type)|n_input|total_value|nome_breve|user_extra_files)"?\s*[:=\]]"#,
 );
 
+const POLYGON: &str = "Polygon";
+const CMS: &str = "CMS";
 pub(super) const KATTIS: &str = "Kattis";
 
 /// The first that fits a folder is its format.
-static FORMATS: [Format; 14] = [
+static FORMATS: &[Format] = &[
     Format {
-        name: "problem.toml",
+        name: SPEC_FILE,
         files: &[SPEC_FILE],
         evidence: Evidence::None,
         read: Some(spec::read),
@@ -56,7 +60,7 @@ static FORMATS: [Format; 14] = [
         name: "Hydro",
         files: &["problem.yaml"],
         evidence: Evidence::Line("(pid|nSubmit|nAccept):"),
-        read: None,
+        read: Some(hydro::read),
     },
     Format {
         name: KATTIS,
@@ -68,10 +72,10 @@ static FORMATS: [Format; 14] = [
         name: "Hydro",
         files: &["problem.yaml"],
         evidence: Evidence::Folder("testdata"),
-        read: None,
+        read: Some(hydro::read),
     },
     Format {
-        name: "Polygon",
+        name: POLYGON,
         files: &polygon::SPEC_FILES,
         evidence: Evidence::None,
         read: Some(polygon::read),
@@ -99,32 +103,50 @@ static FORMATS: [Format; 14] = [
         read: Some(kattis::read),
     },
     Format {
-        name: "CMS or task-maker",
-        files: &["task.yaml", "task.yaml.orig", "task.toml"],
+        name: CMS,
+        files: &cms::SPEC_FILES,
         evidence: Evidence::Line(JUDGE_KEY),
-        read: None,
+        read: Some(cms::read),
     },
     // Here even a task's name alone implies settings: its files are input.txt and output.txt.
     Format {
-        name: "CMS or task-maker",
-        files: &[
-            "task.yaml",
-            "task.yml",
-            "task.toml",
-            "gen/GEN",
-            "gen/cases.gen",
-        ],
+        name: CMS,
+        files: &cms::SPEC_FILES,
+        evidence: Evidence::Folder("input"),
+        read: Some(cms::read),
+    },
+    Format {
+        name: CMS,
+        files: &cms::SPEC_FILES,
+        evidence: Evidence::Folder("gen"),
+        read: Some(cms::read),
+    },
+    Format {
+        name: "Terry",
+        files: &["task.yaml"],
+        evidence: Evidence::Folder("managers"),
+        read: None,
+    },
+    Format {
+        name: "task-maker in TOML",
+        files: &["task.toml"],
+        evidence: Evidence::Line(JUDGE_KEY),
+        read: None,
+    },
+    Format {
+        name: "CMS without a task.yaml",
+        files: &["task.yml", "task.toml", "gen/GEN", "gen/cases.gen"],
         evidence: Evidence::Folder("input"),
         read: None,
     },
     Format {
         name: "DMOJ",
-        files: &["init.yml", "init.yaml"],
+        files: &dmoj::SPEC_FILES,
         evidence: Evidence::Line(concat!(
             r"(archive|(pretest_)?test_cases|checker|generator|interactive|points|",
             r"signature_grader|custom_judge|file_io|output_limit_length|time_limit):"
         )),
-        read: None,
+        read: Some(dmoj::read),
     },
     Format {
         name: "Library Checker",
@@ -139,14 +161,26 @@ static FORMATS: [Format; 14] = [
         read: None,
     },
     Format {
-        name: "Hydro, Vijos or Luogu",
-        files: &["config.yaml", "config.yml", "config.ini"],
+        name: "Luogu",
+        files: &["config.yaml", "config.yml"],
+        evidence: Evidence::LineBesideTests(r"\S+\.in:\s*$"),
+        read: None,
+    },
+    Format {
+        name: "Hydro",
+        files: &hydro::CONFIG_FILES,
         evidence: Evidence::LineBesideTests(concat!(
             r#"\{?\s?(time|memory)\s*[:=]\s*['"]?[\d.]+ ?(m?s|[kmg]i?b?)?['"]?\s*([,}#]|$)|"#,
             r"filename:\s*[\w-]+\s*$|type:\s*(interactive|communication|submit_answer)|",
-            r"[^|\s]+\.\w+\|[^|\s]+\.\w+\||\S+\.in:\s*$"
+            r"[^|\s]+\.\w+\|[^|\s]+\.\w+\||(cases|interactor|(user|judge)_extra_files):"
         )),
-        read: None,
+        read: Some(hydro::read),
+    },
+    Format {
+        name: "Hydro",
+        files: &hydro::CONFIG_FILES,
+        evidence: Evidence::RareLine("(subtasks|checker_type):"),
+        read: Some(hydro::read),
     },
     Format {
         name: "another judge",
@@ -180,14 +214,15 @@ impl Format {
         if let Evidence::Folder(name) = self.evidence {
             find(name).filter(|it| it.is_dir())?;
         }
-        let test_folders = TEST_FOLDERS.into_iter().filter(|_| self.read.is_none());
+        let is_always_at_top = matches!(self.name, SPEC_FILE | KATTIS | POLYGON);
+        let test_folders = TEST_FOLDERS.into_iter().filter(|_| !is_always_at_top);
         let among_tests = (test_folders.filter_map(find))
             .flat_map(|tests| self.files.iter().map(move |name| tests.join(name)))
             .filter(|file| file.is_file());
         let at_top = self.files.iter().filter_map(|name| find(name));
         at_top.chain(among_tests).find(|mark| match self.evidence {
             Evidence::None | Evidence::Folder(_) => true,
-            Evidence::Line(pattern) => has_line(mark, pattern),
+            Evidence::Line(pattern) | Evidence::RareLine(pattern) => has_line(mark, pattern),
             Evidence::LineBesideTests(pattern) => has_line(mark, pattern) && holds_tests(folder),
         })
     }
@@ -236,11 +271,10 @@ pub(super) fn read(reading: &mut Reading<'_>) -> Result<(), LoadError> {
     let read = format.read.ok_or_else(|| {
         let reason = format!(
             "these are settings for {name}, which are not supported and may change limits, \
-             points, files or the checker; state those in a {SPEC_FILE} in {}, \
-             or leave it empty to judge by the defaults",
-            reading.problem.path.display()
+             points, files or the checker; {WAY_OUT}"
         );
         LoadError::at(&shown, reason)
     })?;
+    reading.mark = mark;
     read(reading)
 }

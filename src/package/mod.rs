@@ -2,9 +2,13 @@
 //! writes it for other judges.
 
 mod archive;
+mod cases;
+mod cms;
 mod diagnostics;
+mod dmoj;
 pub(crate) mod export;
 mod formats;
+mod hydro;
 mod kattis;
 mod open;
 mod options;
@@ -14,8 +18,11 @@ mod prepare;
 mod reading;
 mod search;
 mod spec;
+mod subtasks;
 mod validation_tests;
 mod write_format;
+mod yaml;
+mod yaml_text;
 
 pub(crate) use diagnostics::Diagnostics;
 pub(crate) use open::open;

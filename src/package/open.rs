@@ -97,6 +97,7 @@ fn only_folder_in(folder: &Path) -> Option<PathBuf> {
 fn wrapped_problem(folder: &Path) -> Option<PathBuf> {
     only_folder_in(folder).filter(|name| {
         let inner = folder.join(name);
-        is_marked(&inner) || !holds_tests(folder) && holds_tests(&inner)
+        let is_problem = || is_marked(&inner) || !holds_tests(folder) && holds_tests(&inner);
+        !is_marked(folder) && is_problem()
     })
 }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::diagnostics::{Diagnostics, Doubt};
 use super::options::{Options, Purpose};
 use crate::compare::Comparison;
-use crate::problem::{Authoring, Check, LoadError, Pending, Problem, Selection};
+use crate::files::{Size, Time};
+use crate::problem::{Authoring, Check, LimitChanges, LoadError, Pending, Problem, Selection};
 
 /// From here on, a limit in seconds was more likely meant in milliseconds.
 const SUSPECT_SECONDS: u64 = 250;
@@ -87,7 +88,7 @@ impl Package {
         if let Some(id) = &options.id {
             self.problem.id.clone_from(id);
         }
-        self.problem.rules.change_limits(options.limits);
+        self.change_limits(options.limits);
         self.change_check(options);
 
         let (rules, warnings) = (&self.problem.rules, &mut self.diagnostics.warnings);
@@ -111,6 +112,30 @@ impl Package {
             authoring: self.authoring,
             diagnostics: self.diagnostics,
         })
+    }
+
+    /// A limit that is given holds on every test.
+    fn change_limits(&mut self, changes: LimitChanges) {
+        let Problem {
+            rules, tests, id, ..
+        } = &mut self.problem;
+        rules.change_limits(changes);
+        for settings in tests.iter_mut().filter_map(|test| test.settings.as_mut()) {
+            let shares = &mut settings.limits;
+            shares.time = shares.time.filter(|_| changes.time.is_none());
+            shares.memory = shares.memory.filter(|_| changes.memory.is_none());
+        }
+        let mut warn = |kind: &str, used: String| {
+            self.diagnostics.warnings.push(format!(
+                "{id} states no {kind} limit; {used} is used, and --{kind}-limit sets another"
+            ));
+        };
+        if self.pending.lacks_time_limit && changes.time.is_none() {
+            warn("time", Time(rules.limits.time).to_string());
+        }
+        if self.pending.lacks_memory_limit && changes.memory.is_none() {
+            warn("memory", Size(rules.limits.memory).to_string());
+        }
     }
 
     fn change_check(&mut self, options: &Options) {

@@ -2,23 +2,34 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io};
 
 use super::diagnostics::Diagnostics;
 use super::prepare::Package;
 use crate::files::{MIB, child_named, ending, is_clutter, read_clean};
-use crate::problem::{Authoring, GroupRules, LoadError, Pending, Problem, Solution, Validator};
+use crate::problem::{
+    Authoring, GroupRules, JudgeProgram, Limits, LoadError, Pattern, Pending, Problem, Protocol,
+    Solution, Validator,
+};
 use crate::program::{BuildError, Builder, SourcePath};
 
 const LARGEST_SETTINGS: u64 = 16 * MIB;
 const MOST_NAMES_LISTED: usize = 6;
+
+/// Ends a message about settings that cannot be honoured.
+pub(super) const WAY_OUT: &str = "state the rules in a problem.toml in the problem's folder, or \
+                                  leave that empty to judge by the defaults";
 
 /// The reference is run often, so a quick one is preferred.
 const QUICK_LANGUAGES: [&str; 4] = ["c", "cpp", "rust", "go"];
 
 pub(crate) struct Reading<'a> {
     pub builder: &'a Builder,
+    /// The file that shows which format the package is in.
+    pub mark: PathBuf,
     pub problem: Problem,
     pub authoring: Authoring,
     pub pending: Pending,
@@ -31,6 +42,7 @@ impl<'a> Reading<'a> {
     pub fn of(problem: Problem, builder: &'a Builder) -> Self {
         Self {
             builder,
+            mark: problem.root.clone(),
             problem,
             authoring: Authoring::default(),
             pending: Pending::default(),
@@ -55,7 +67,7 @@ impl<'a> Reading<'a> {
 
     /// A stranger's package must not be able to pull the user's files into its programs. A header
     /// is let through, since contests share one among their problems by such a link.
-    fn contained(&self, path: PathBuf) -> Result<PathBuf, LoadError> {
+    pub fn contained(&self, path: PathBuf) -> Result<PathBuf, LoadError> {
         if !path.is_symlink() {
             return Ok(path);
         }
@@ -87,6 +99,22 @@ impl<'a> Reading<'a> {
         Ok(Some(path))
     }
 
+    /// The file of this name in the first folder that has one.
+    pub fn file_among(
+        &self,
+        folders: &[PathBuf],
+        name: &str,
+    ) -> Result<Option<PathBuf>, LoadError> {
+        // Another letter case is sought only after the exact name, since that reads a folder.
+        let exact = folders.iter().filter(|folder| folder.join(name).is_file());
+        for folder in exact.chain(folders) {
+            if let Some(file) = self.find(folder, name)?.filter(|it| it.is_file()) {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
     /// The first of these that is at the top of the package.
     pub fn top(&self, names: &[&str]) -> Result<Option<PathBuf>, LoadError> {
         let found = names.iter().map(|name| self.find(self.root(), name));
@@ -113,6 +141,54 @@ impl<'a> Reading<'a> {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
+    /// Whether a program's main file holds this text.
+    pub fn mentions(&self, source: &SourcePath, text: &str) -> bool {
+        self.text(&source.path).is_ok_and(|own| own.contains(text))
+    }
+
+    /// A folder of the cache, for files that the package implies. `key` must tell their content.
+    pub fn derived(
+        &mut self,
+        key: &str,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> Result<PathBuf, LoadError> {
+        let entry = (self.builder.cache).entry("derived", blake3::hash(key.as_bytes()), fill);
+        let failure =
+            |error| self.error(self.root(), format_args!("cannot use the cache: {error}"));
+        let entry = entry.map_err(failure)?;
+        let folder = entry.path().to_owned();
+        self.problem.cached.push(Arc::new(entry));
+        Ok(folder)
+    }
+
+    /// A limit that the package does not state keeps its default, with a warning.
+    pub fn set_limits(&mut self, time: Option<Duration>, memory: Option<u64>) {
+        let limits = &mut self.problem.rules.limits;
+        limits.time = time.unwrap_or(limits.time);
+        limits.memory = memory.unwrap_or(limits.memory);
+        self.pending.lacks_time_limit = time.is_none();
+        self.pending.lacks_memory_limit = memory.is_none();
+    }
+
+    /// A checker or an interactor with the usual limits.
+    pub fn judge_program(&self, source: SourcePath, protocol: Protocol) -> JudgeProgram {
+        JudgeProgram {
+            name: self.name_of(&source.path),
+            source: source.into(),
+            protocol,
+            args: Vec::new(),
+            limits: Limits::OF_JUDGE_PROGRAMS,
+            full_points: None,
+        }
+    }
+
+    /// For files that look like inputs, and that the settings do not name.
+    pub fn warn_of_unused(&mut self, files: &[PathBuf]) {
+        let names = Vec::from_iter(files.iter().map(|file| self.name_of(file)));
+        let warning = format!("not part of any test: {}", listed(&names));
+        (self.diagnostics.warnings).extend((!names.is_empty()).then_some(warning));
+    }
+
     pub fn skip(&mut self, file: &Path, reason: impl Into<String>) {
         let name = self.name_of(file);
         self.skipped.entry(reason.into()).or_default().push(name);
@@ -135,17 +211,41 @@ impl<'a> Reading<'a> {
 
     /// Takes it unless it cannot run here. No verdict depends on a validator.
     pub fn add_validator(&mut self, validator: Validator) {
+        let validator = self.usable(validator);
+        self.authoring.validators.extend(validator);
+    }
+
+    /// A subtask of these tests, with the validator that checks only them.
+    pub fn add_subtask(
+        &mut self,
+        name: &str,
+        tests: impl Iterator<Item = usize>,
+        validator: Option<Validator>,
+    ) {
+        let names = tests.map(|index| Pattern::Name(self.problem.tests[index].name.clone()));
+        let rules = GroupRules {
+            name: name.into(),
+            tests: names.collect(),
+            validators: Vec::from_iter(validator.and_then(|it| self.usable(it))),
+            ..GroupRules::default()
+        };
+        self.authoring.groups.push(rules);
+    }
+
+    fn usable(&mut self, validator: Validator) -> Option<Validator> {
         let reason = match self.language_here(&validator.source) {
             Err(error @ BuildError::MissingTool { .. }) => error.to_string(),
             Err(BuildError::Unusable(_)) => "it is not a program in one known language".into(),
-            _ => return self.authoring.validators.push(validator),
+            _ => return Some(validator),
         };
         self.skip_validator(&validator.source.path, &reason);
+        None
     }
 
     pub fn skip_validator(&mut self, file: &Path, reason: &str) {
         let notice = format!("the validator {} is skipped: {reason}", self.name_of(file));
-        self.diagnostics.skipped_validators.push(notice);
+        let notices = &mut self.diagnostics.skipped_validators;
+        notices.extend((!notices.contains(&notice)).then_some(notice));
     }
 
     fn language_here(&self, source: &SourcePath) -> Result<String, BuildError> {
@@ -163,17 +263,20 @@ impl<'a> Reading<'a> {
         };
         let accepted = (self.authoring.solutions.iter()).filter(|solution| solution.is_accepted());
         let mut accepted: Vec<&Solution> = accepted.collect();
-        accepted.sort_by_key(|solution| (!is_model(solution), !is_quick(solution)));
+        accepted.sort_by_key(|solution| {
+            (
+                !is_model(solution),
+                !is_quick(solution),
+                self.builder.languages().yields(&solution.source.path),
+            )
+        });
         let runs = |solution: &&Solution| self.language_here(&solution.source).is_ok();
         self.authoring.reference = accepted.into_iter().find(runs).cloned();
     }
 
     pub fn finish(mut self) -> Package {
         for (reason, names) in self.skipped {
-            let mut list = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
-            if names.len() > MOST_NAMES_LISTED {
-                list += &format!(" and {} more", names.len() - MOST_NAMES_LISTED);
-            }
+            let list = listed(&names);
             self.diagnostics
                 .notes
                 .push(format!("skipped, as {reason}: {list}"));
@@ -194,6 +297,24 @@ impl<'a> Reading<'a> {
             diagnostics: self.diagnostics,
         }
     }
+}
+
+fn listed(names: &[String]) -> String {
+    let list = names[..names.len().min(MOST_NAMES_LISTED)].join(", ");
+    match names.len().saturating_sub(MOST_NAMES_LISTED) {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
+}
+
+/// `what` is in the plural.
+pub(super) fn unsupported(what: impl Display) -> String {
+    format!("{what} are not supported; to judge without them, {WAY_OUT}")
+}
+
+/// Whether it names a file with no folder.
+pub(super) fn is_file_name(name: &str) -> bool {
+    Path::new(name).file_name() == Some(name.as_ref()) && !name.contains('\0')
 }
 
 pub(super) fn is_header(path: &Path) -> bool {

@@ -64,6 +64,8 @@ pub(crate) enum Accepts {
     All,
     Any,
     Always,
+    /// As `All`, but a group that requires this one needs its full score too.
+    AllInFull,
 }
 
 /// Which of its members' failures is the verdict of a group.

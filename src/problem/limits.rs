@@ -28,6 +28,14 @@ pub(crate) struct LimitChanges {
     pub output: Option<u64>,
 }
 
+/// The parts of the problem's limits that one test gets, where that is less than all. As parts, they
+/// follow a language's own limits too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct LimitShares {
+    pub time: Option<f64>,
+    pub memory: Option<f64>,
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {
@@ -54,6 +62,16 @@ impl Limits {
             wall: changes.wall_over(self.wall, Some(self.time)),
             memory: changes.memory.unwrap_or(self.memory),
             output: changes.output.unwrap_or(self.output),
+        }
+    }
+
+    pub fn shared(self, shares: LimitShares) -> Self {
+        let within_all = |share: &f64| (0.0..1.0).contains(share);
+        let memory = |share: f64| (self.memory as f64 * share).round() as u64;
+        Self {
+            time: (shares.time.filter(within_all)).map_or(self.time, |it| self.time.mul_f64(it)),
+            memory: shares.memory.filter(within_all).map_or(self.memory, memory),
+            ..self
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Group, MaxScore, Rules};
+use super::{Group, LimitShares, MaxScore, Rules};
 use crate::compare::Comparison;
 use crate::program::{CacheEntry, ExtraFile, Secrets, SourcePath};
 use crate::shape::Shape;
@@ -58,6 +58,7 @@ pub(crate) struct TestSettings {
     /// Put in the solution's scratch folder.
     pub files: Vec<ExtraFile>,
     pub award: Award,
+    pub limits: LimitShares,
 }
 
 /// What score a checker may give an output that it accepts. Any other is a judge error.

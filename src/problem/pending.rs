@@ -1,7 +1,9 @@
-//! What a package leaves to be worked out by running its programs.
+//! What a package leaves to be worked out, mostly by running its programs.
 
 use std::path::PathBuf;
 use std::time::Duration;
+
+use serde::Serialize;
 
 use super::Generator;
 
@@ -10,6 +12,9 @@ pub(crate) struct Pending {
     /// Present where the package states no time limit, and has a rule for finding one.
     pub timing: Option<Timing>,
     pub unmade: Vec<UnmadeTest>,
+    /// Whether the package leaves its time limit or its memory limit to its judge.
+    pub lacks_time_limit: bool,
+    pub lacks_memory_limit: bool,
 }
 
 /// How a time limit follows from the times of a problem's own solutions.
@@ -30,20 +35,51 @@ impl Timing {
     }
 }
 
-/// A test whose input or answer is not in its package. The reference writes a missing answer.
+/// A test whose input or answer is not in its package.
 #[derive(Clone, Debug)]
 pub(crate) struct UnmadeTest {
     pub index: usize,
     /// `None` if the input is there.
-    pub input: Option<InputSource>,
-    pub lacks_answer: bool,
+    pub input: Option<Generated>,
+    pub answer: Option<UnmadeAnswer>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct InputSource {
+pub(crate) enum UnmadeAnswer {
+    OfReference,
+    Generated(Box<Generated>),
+}
+
+/// What one call of a generator leaves.
+#[derive(Clone, Debug)]
+pub(crate) struct Generated {
     pub generator: Generator,
-    /// The file that the generator writes, where it does not print the input.
-    pub file: Option<PathBuf>,
+    /// The file that it reads on standard input.
+    pub stdin: Option<PathBuf>,
+    pub stream: Stream,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Stream {
+    Stdout,
+    Stderr,
+    /// In its working folder.
+    File(PathBuf),
+}
+
+impl UnmadeTest {
+    pub fn needs_reference(&self) -> bool {
+        matches!(self.answer, Some(UnmadeAnswer::OfReference))
+    }
+
+    /// Each file that a generator makes, with its ending.
+    pub fn generated(&self) -> impl Iterator<Item = (&Generated, &'static str)> {
+        let answer = match &self.answer {
+            Some(UnmadeAnswer::Generated(answer)) => Some((&**answer, "ans")),
+            _ => None,
+        };
+        self.input.iter().map(|input| (input, "in")).chain(answer)
+    }
 }
 
 #[cfg(test)]

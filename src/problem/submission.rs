@@ -16,7 +16,7 @@ impl Problem {
         // One of the package's own solutions is built as the package says, whoever names it.
         if let Some(own) = own.filter(|_| source.language.is_none()) {
             source.language = own.language.clone();
-            source.standard = own.standard;
+            source.flags.clone_from(&own.flags);
             source.entry = source.entry.or(own.entry.clone());
             source.constants = own.constants.clone();
         }

@@ -120,6 +120,8 @@ impl Builder {
         }
         invocation.values.set("folder", [built.path().display()]);
         invocation.values.set("main", [&bundle.main]);
+        let stem = Path::new(&bundle.main).with_extension("");
+        invocation.values.set("main_stem", [stem.display()]);
         invocation.view.shown.push(built.path().to_owned());
         invocation.view.hidden = self.hidden(secrets);
         Ok(Program {
@@ -130,7 +132,7 @@ impl Builder {
             ignores_exit_code: false,
             launcher: Arc::clone(&self.launcher),
             invocation,
-            built: Some(built),
+            built: Some(Arc::new(built)),
         })
     }
 

@@ -38,6 +38,14 @@ impl Bundle {
         self.files.get(&self.main).map_or(&[], Vec::as_slice)
     }
 
+    /// The author's main file, which with a driver is not the program's.
+    pub fn submitted_text(&self) -> &[u8] {
+        let own = self.units.iter().chain(self.files.keys());
+        let mut own = own.filter(|name| !self.extra.contains(*name));
+        own.find_map(|name| self.files.get(name))
+            .map_or(&[], Vec::as_slice)
+    }
+
     /// The bytes of the author's own files that are in use.
     pub fn own_size(&self) -> u64 {
         let own = (self.files.iter())

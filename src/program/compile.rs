@@ -10,7 +10,7 @@ use super::diagnostics::with_private_part;
 use super::session::Invocation;
 use super::{BuildError, Bundle, Language, input_file};
 use crate::files::{MIB, Size, Time};
-use crate::sandbox::{Launcher, RunLimits, SandboxError, ScratchFolder, Stop};
+use crate::sandbox::{Ending, Launcher, RunLimits, SandboxError, ScratchFolder, Stop};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 const MEMORY: u64 = 2048 * MIB;
@@ -96,7 +96,9 @@ pub(super) fn compile(
     bundle.write_into(&scratch.path())?;
     session.begin(&[], input_file(|_| Ok(()))?.as_fd(), None)?;
     let facts = session.runner.finish()?;
-    if facts.succeeded() {
+    let said = language.harmful_part(&String::from_utf8_lossy(facts.stderr.start()))?;
+    let has_exited = facts.stop.is_none() && matches!(facts.ending, Ending::Exited(_));
+    if facts.succeeded() || has_exited && said.is_none() {
         return collect(&scratch, destination);
     }
     let room = rustix::fs::statvfs(scratch.path()).map_err(io::Error::from)?;
@@ -120,9 +122,7 @@ pub(super) fn compile(
         None if facts.stderr.start().is_empty() => "the compiler failed without a word\n".into(),
         None => String::new(),
     };
-    Err(BuildError::Refused(
-        reason + &String::from_utf8_lossy(facts.stderr.start()),
-    ))
+    Err(BuildError::Refused(reason + &said.unwrap_or_default()))
 }
 
 fn collect(scratch: &ScratchFolder, destination: &Path) -> Result<(), BuildError> {

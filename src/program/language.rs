@@ -25,11 +25,13 @@ pub(crate) struct Language {
     pub endings: Vec<String>,
     pub(super) headers: Vec<String>,
     pub(super) interpreters: Vec<String>,
+    pub yields: bool,
     pub(super) save_as: Option<String>,
     pub(super) flags: String,
     pub debug_flags: String,
     pub(super) compile: Option<String>,
     pub(super) compile_time: Option<Time>,
+    pub(super) harmless_errors: Option<String>,
     pub(super) precompile: Option<String>,
     pub(super) precompile_sample: Option<String>,
     pub(super) run: String,
@@ -113,6 +115,23 @@ impl Language {
             || self.out_of_memory.iter().any(|mark| stderr.contains(mark))
     }
 
+    /// A compiler's message without its harmless errors, or `None` if it has no others. An error
+    /// may go on in indented lines.
+    pub(super) fn harmful_part(&self, said: &str) -> Result<Option<String>, BuildError> {
+        let Some(pattern) = self.harmless_errors.as_ref().filter(|_| !said.is_empty()) else {
+            return Ok(Some(said.into()));
+        };
+        let (harmless, mut is_harmless) = (self.regex(pattern)?, false);
+        let is_harmful = |line: &&str| {
+            if !line.starts_with(' ') {
+                is_harmless = harmless.is_match(line.as_bytes());
+            }
+            !is_harmless
+        };
+        let rest = String::from_iter(said.split_inclusive('\n').filter(is_harmful));
+        Ok((!rest.is_empty()).then_some(rest))
+    }
+
     pub(super) fn regex(&self, pattern: &str) -> Result<Regex, BuildError> {
         let built = RegexBuilder::new(pattern).unicode(false).build();
         built.map_err(|error| self.misconfigured(error))
@@ -189,6 +208,11 @@ impl Languages {
         let exact = |language: &&Arc<Language>| language.endings.iter().any(|known| known == found);
         (self.0.iter().find(exact))
             .or_else(|| self.0.iter().find(|language| language.is_source(path)))
+    }
+
+    /// Whether another source is preferred to this one, where nothing else decides.
+    pub fn yields(&self, path: &Path) -> bool {
+        self.by_ending(path).is_some_and(|language| language.yields)
     }
 
     /// A `#!` line decides for a file with no known ending, and between Python's dialects.

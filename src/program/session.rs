@@ -71,7 +71,7 @@ impl Invocation {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Program {
     /// `None` for a command.
     pub language: Option<Arc<Language>>,
@@ -84,7 +84,7 @@ pub(crate) struct Program {
     pub ignores_exit_code: bool,
     pub(super) launcher: Arc<Launcher>,
     pub(super) invocation: Invocation,
-    pub(super) built: Option<CacheEntry>,
+    pub(super) built: Option<Arc<CacheEntry>>,
 }
 
 impl Program {
@@ -92,9 +92,18 @@ impl Program {
         self.invocation.start(&self.launcher, limits)
     }
 
+    /// The same program, but all that it prints on standard error goes into this file of its
+    /// working folder. The sandbox keeps only the two ends of that stream.
+    pub fn with_stderr_in(&self, name: &str) -> Self {
+        let mut program = self.clone();
+        let shell = ["/bin/sh", "-c", r#"exec "$@" 2>"$0""#, name];
+        program.invocation.words.splice(..0, shell.map(Into::into));
+        program
+    }
+
     /// Where its built files lie.
     pub fn folder(&self) -> Option<&Path> {
-        self.built.as_ref().map(CacheEntry::path)
+        self.built.as_deref().map(CacheEntry::path)
     }
 
     /// The files that came with its sources and are no code: a run finds them in its folder.

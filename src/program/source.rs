@@ -24,8 +24,8 @@ pub(crate) enum Source {
 pub(crate) struct SourcePath {
     pub path: PathBuf,
     pub language: Option<String>,
-    /// The year of the C++ standard, such as 17, where a package names one.
-    pub standard: Option<u8>,
+    /// For the compiler, where a package gives them to one of its own programs.
+    pub flags: Box<[String]>,
     /// The main file of a folder, where its name and content do not tell.
     pub entry: Option<String>,
     /// Laid over the program's own files.
@@ -111,14 +111,16 @@ impl SourcePath {
         }
     }
 
+    /// The flag for the C++ standard of this year, such as 17.
+    pub fn standard_flag(year: u8) -> String {
+        format!("-std=gnu++{year}")
+    }
+
     /// What its package or its problem adds to the flags of this language.
     pub(super) fn flags(&self, language: &str) -> Vec<String> {
-        let standard = self.standard.map(|year| format!("-std=gnu++{year}"));
         let added = self.problem.as_ref().and_then(|it| it.flags.get(language));
-        (standard
-            .into_iter()
-            .chain(added.into_iter().flatten().cloned()))
-        .collect()
+        let all = self.flags.iter().chain(added.into_iter().flatten());
+        all.cloned().collect()
     }
 
     /// A checker, validator or generator of the problem in `root`.

@@ -29,9 +29,14 @@ const EXCEPTIONS: [(&str, &str); 5] = [
     ("java.util.NoSuchElementException", "It took from something that had run out: the input, a tokenizer or a collection."),
 ];
 
-/// The exception that ended a Python or C++ program, which both name last.
+/// The exception that ended a program. Python and C++ name it last, and Free Pascal on the line
+/// after a heading.
 pub(super) fn uncaught(stderr: &str) -> Option<String> {
     const THROWN: &str = "terminate called after throwing an instance of '";
+    let mut lines = stderr.lines();
+    if lines.any(|line| line.starts_with("An unhandled exception occurred")) {
+        return Some(lines.next()?.chars().take(LONGEST_EXCEPTION).collect());
+    }
     let last: &str = stderr.trim_end().lines().next_back()?;
     let words: String = if let Some((_, rest)) = stderr.rsplit_once(THROWN) {
         let name: &str = rest.split('\'').next()?;

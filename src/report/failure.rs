@@ -193,7 +193,11 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
         .take(MESSAGE_LINES)
         .map(|line| paint(STRONG, line))
         .collect();
-    lead.extend(prose(&explanation(test, detail, scene.limits)));
+    lead.extend(prose(&explanation(
+        test,
+        detail,
+        scene.limits.shared(detail.limit_shares),
+    )));
 
     let part = |heading: &str, text: Option<&[u8]>, keep: Keep| {
         text.map_or(Vec::new(), |text| excerpt(heading, text, keep, width))

@@ -274,12 +274,12 @@ fn what_changes_no_verdict_is_skipped_with_a_notice() {
     let work = package("colour: red\n");
     work.write("submissions/accepted/sum.sh", SUM_IN_SHELL)
         .write("submissions/accepted/a.out", b"\x7fELF")
-        .write("submissions/accepted/sum.hs", "main = undefined")
+        .write("submissions/accepted/sum.ml", "let () = ()")
         .write("submissions/acepted/sum.sh", SUM_IN_SHELL)
         .write("input_validators/v.viva", "<x>;")
         .write("problem_statement/problem.tex", "");
     let ran = work.run(&["verify"]).exits(0);
-    ran.says("submissions/accepted/a.out, submissions/accepted/sum.hs")
+    ran.says("submissions/accepted/a.out, submissions/accepted/sum.ml")
         .says("the folder acepted names no verdict (is it accepted?)")
         .says("the validator input_validators/v.viva is skipped")
         .says("problem_statement")

@@ -1,10 +1,15 @@
 //! What a package of this problem must be like, or why there can be none.
 
+use crate::compare::Mode;
 use crate::package::formats::{KATTIS, format_of};
 use crate::problem::{
-    Authoring, Check, Expectation, JudgeProgram, LoadError, MaxScore, Problem, Protocol,
+    Authoring, Check, Expectation, JudgeProgram, LimitShares, LoadError, MaxScore, Problem,
+    Protocol,
 };
 use crate::program::{Builder, Bundle, Source};
+
+/// The protocols that validator.sh speaks.
+const TRANSLATED: [Protocol; 3] = [Protocol::Testlib, Protocol::Kattis, Protocol::Cms];
 
 /// A source that holds none of these gives a test all of its points or none.
 const CALLS_THAT_SCORE: [&str; 5] = [
@@ -65,6 +70,7 @@ impl<'a> Plan<'a> {
         builder: &'a Builder,
     ) -> Result<Self, LoadError> {
         let rules = &problem.rules;
+        let settings = || problem.tests.iter().filter_map(|it| it.settings.as_ref());
         let obstacles = [
             (
                 format_of(&problem.root).is_some_and(|(format, _)| format.name == KATTIS),
@@ -86,18 +92,32 @@ impl<'a> Plan<'a> {
                 rules.flags.values().any(|flags| !flags.is_empty()),
                 "the Kattis format has no [flags] for compilers",
             ),
+            (
+                settings().any(|it| it.limits != LimitShares::default()),
+                "the Kattis format has no limits for single tests",
+            ),
+            (
+                settings().any(|it| it.comparison.is_some() || !it.files.is_empty()),
+                "some tests have a comparison or files of their own",
+            ),
         ];
         if let Some((_, reason)) = obstacles.iter().find(|(is_there, _)| *is_there) {
             return Err(refusal(problem, reason));
         }
         if let Check::Compare(comparison) = &rules.check
-            && comparison.mode.searches()
+            && (comparison.mode.searches() || matches!(comparison.mode, Mode::Rewritten(_)))
         {
             let reason = format_args!("the Kattis format has no mode like `{}`", comparison.mode);
             return Err(refusal(problem, reason));
         }
         let gather = |(is_interactor, program): (bool, &'a JudgeProgram)| {
             let refuse = |reason| refusal(problem, format_args!("{}: {reason}", program.name));
+            if !TRANSLATED.contains(&program.protocol) {
+                let protocol = program.protocol;
+                return Err(refuse(format!(
+                    "the `{protocol}` protocol is not translated"
+                )));
+            }
             let Source::Path(source) = &program.source else {
                 return Err(refuse("it has no source".into()));
             };

@@ -143,8 +143,12 @@ pub(super) fn write_output_validator(
 fn step(run: &str, gathered: &Gathered<'_>) -> String {
     let (program, protocol) = (gathered.program, gathered.program.protocol);
     let variable = |argument: Argument| format!(" \"${}\"", argument.name());
-    let paths = protocol.convention().arguments.map(variable).concat();
-    let rest = match (protocol.takes(Argument::Feedback), gathered.is_interactor) {
+    let arguments = protocol.convention().arguments;
+    let paths = String::from_iter(arguments.iter().copied().map(variable));
+    let rest = match (
+        arguments.contains(&Argument::Feedback),
+        gathered.is_interactor,
+    ) {
         (true, true) => r#""$@""#,
         (true, false) => r#""$@" <"$output""#,
         (false, true) => r#"2>"$message""#,

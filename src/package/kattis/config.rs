@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::names::languages_of;
-use super::yaml::{Table, scalar};
 use crate::files::{KIB, MIB, Size, Time};
 use crate::package::reading::Reading;
+use crate::package::yaml::{Table, scalar};
 use crate::problem::{LimitChanges, Limits, LoadError};
 
 pub(in crate::package) const SPEC_FILE: &str = "problem.yaml";

@@ -7,10 +7,10 @@ use super::config::Config;
 use super::names::parts;
 use super::programs::files_below;
 use super::settings::{Inherited, Scoring};
-use super::yaml::Table;
 use crate::files::ending;
 use crate::package::plain::{Layout, add_tests};
 use crate::package::reading::{Reading, file_name};
+use crate::package::yaml::Table;
 use crate::problem::{LoadError, Test, TestSettings, Validation};
 use crate::program::Applies;
 

@@ -15,8 +15,6 @@ mod scoring;
 mod settings;
 mod submissions;
 mod validation_tests;
-mod yaml;
-mod yaml_text;
 
 pub(super) use config::SPEC_FILE;
 pub(super) use domjudge::{DOMJUDGE_FILE, TIME_FILE, add_tagged_sources};

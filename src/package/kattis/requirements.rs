@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use globset::{GlobBuilder, GlobSet};
 use serde_json::Value;
 
-use super::yaml::{Table, scalar, words};
+use crate::package::yaml::{Table, scalar, words};
 use crate::problem::{LoadError, Verdict};
 
 const LONGEST_GLOB: usize = 1000;

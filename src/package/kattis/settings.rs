@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::yaml::{Table, scalar, words};
+use crate::package::yaml::{Table, scalar, words};
 use crate::problem::{Accepts, Combine, LoadError, Reports};
 
 /// For the validator of this name, or for all.

@@ -8,10 +8,10 @@ use super::data::{Folder, SECRET};
 use super::domjudge::{add_tagged_sources, expected_results};
 use super::names::{languages_of, parts};
 use super::requirements::{self, ANY, Class, Demand, FOLDERS, Glob, Requirement, verdicts};
-use super::yaml::Table;
 use crate::files::{ending, nearest};
 use crate::package::reading::{Reading, file_name};
 use crate::package::spec::of_folder;
+use crate::package::yaml::Table;
 use crate::problem::{Expectation, Group, LoadError, Solution, Timing};
 use crate::program::{Reach, SourcePath};
 

@@ -5,9 +5,9 @@ use std::path::Path;
 use super::config::Config;
 use super::data::{Folder, SETTINGS_FILES};
 use super::settings::Inherited;
-use super::yaml::Table;
 use crate::package::reading::Reading;
 use crate::package::validation_tests::{folders_in, list};
+use crate::package::yaml::Table;
 use crate::problem::{LoadError, Validation, ValidationTest};
 
 /// Calls `add_programs` with the settings of every test, while these tests stand first among the

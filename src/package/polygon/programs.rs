@@ -9,7 +9,12 @@ use crate::problem::{Check, Generator, JudgeProgram, Limits, LoadError, Protocol
 use crate::program::{Applies, ExtraFile, SourcePath};
 
 /// How a source's `type` starts, where the file's ending would mislead, and our language.
-const LANGUAGES: [(&str, &str); 4] = [
+const LANGUAGES: [(&str, &str); 9] = [
+    ("pas.dpr", "delphi"),
+    ("pas.", "pascal"),
+    ("csharp", "csharp"),
+    ("haskell", "haskell"),
+    ("ruby", "ruby"),
     ("python.2", "python2"),
     ("python.pypy2", "python2"),
     ("python.pypy3", "pypy"),
@@ -42,9 +47,10 @@ pub(super) fn source_of(
     };
     let named = [11, 14, 17, 20, 23, 26].into_iter().find(is_named);
     let is_old = ["cpp.g++", "cpp.g++0x", "cpp.ms"].contains(&kind);
+    let year = named.or(is_old.then_some(UNNAMED_STANDARD));
     Ok(SourcePath {
         language: language.map(|(_, language)| (*language).into()),
-        standard: named.or(is_old.then_some(UNNAMED_STANDARD)),
+        flags: year.into_iter().map(SourcePath::standard_flag).collect(),
         ..SourcePath::within(file_of(reading, source)?, reading.root())
     })
 }
@@ -63,16 +69,19 @@ impl<'a> Programs<'a> {
             return Err(surplus.error(format_args!("there may be {MOST_RESOURCES} resources")));
         }
         for name in resources.iter().filter_map(|file| file.get("path")) {
-            headers.extend(
-                reading
-                    .top(&[name])?
-                    .filter(|path| is_header(path))
-                    .map(|path| ExtraFile {
-                        name: file_name(&path),
-                        applies: Applies::Language("cpp".into()),
-                        path,
-                    }),
-            );
+            let Some(path) = reading.top(&[name])? else {
+                continue;
+            };
+            let languages: &[&str] = match file_name(&path).as_str() {
+                "testlib.pas" => &["pascal", "delphi"],
+                _ if is_header(&path) => &["cpp"],
+                _ => &[],
+            };
+            headers.extend(languages.iter().map(|id| ExtraFile {
+                name: file_name(&path),
+                applies: Applies::Language((*id).into()),
+                path: path.clone(),
+            }));
         }
         Ok(Self { top, headers })
     }
@@ -169,6 +178,7 @@ impl<'a> Programs<'a> {
             let targets = families.into_iter().flat_map(|family| match family {
                 "" => vec![Applies::Always],
                 "python" => ["python", "pypy"].map(for_language).into(),
+                "pas" | "pascal" => ["pascal", "delphi"].map(for_language).into(),
                 other => vec![for_language(other)],
             });
             let extra = targets.map(|applies| ExtraFile {

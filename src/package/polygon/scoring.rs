@@ -1,8 +1,9 @@
 //! A testset's points and groups.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::xml::Element;
+use crate::package::subtasks::sum_of;
 use crate::problem::{Combine, Group, LoadError, Member, Problem};
 
 /// `tests` has each test's element. Returns whether the problem has points.
@@ -30,41 +31,11 @@ pub(super) fn add(
     in_order.sort_by_key(|(_, members)| members[0].0);
 
     let declared = BTreeMap::from_iter(declared.iter().map(|it| (it.get("name"), *it)));
-    let places: BTreeMap<_, _> = in_order
-        .iter()
-        .map(|(name, _)| *name)
-        .zip(0usize..)
-        .collect();
-    let mut waiting = Vec::new();
-    let mut dependents = vec![Vec::new(); in_order.len()];
-    let mut ready = BTreeSet::new();
-    for (place, (name, members)) in in_order.iter().enumerate() {
-        let mut group = group(name, members, declared.get(&Some(name)).copied())?;
-        // A group with no tests is passed by everyone.
-        (group.requires).retain(|name| places.contains_key(name.as_str()));
-        for name in &group.requires {
-            dependents[places[name.as_str()]].push(place);
-        }
-        ready.extend(group.requires.is_empty().then_some(place));
-        waiting.push((group.requires.len(), group));
-    }
-    // A group is scored after those that it depends on.
-    let mut groups = Vec::new();
-    while let Some(place) = ready.pop_first() {
-        groups.push(std::mem::take(&mut waiting[place].1));
-        for &dependent in &dependents[place] {
-            waiting[dependent].0 -= 1;
-            ready.extend((waiting[dependent].0 == 0).then_some(dependent));
-        }
-    }
-    if let Some((_, Group { name, .. })) = waiting.iter().find(|(lacking, _)| *lacking > 0) {
-        let reason = format_args!("the dependencies of the group `{name}` form a circle");
-        return Err(testset.error(reason));
-    }
-    problem.scoring = Group {
-        members: groups.into_iter().map(Member::Group).collect(),
-        ..Group::default()
+    let of_name = |(name, members): &(&str, Vec<_>)| {
+        group(name, members, declared.get(&Some(*name)).copied())
     };
+    let groups = in_order.iter().map(of_name).collect::<Result<_, _>>()?;
+    problem.scoring = sum_of(groups).map_err(|reason| testset.error(reason))?;
     Ok(true)
 }
 

@@ -2,10 +2,9 @@
 
 use super::programs::Programs;
 use super::xml::Element;
+use crate::package::cases::MOST_TESTS;
 use crate::package::reading::{Reading, file_name};
-use crate::problem::{InputSource, LoadError, Test, TestSettings, UnmadeTest};
-
-const MOST_TESTS: usize = 100_000;
+use crate::problem::{Generated, LoadError, Stream, Test, TestSettings, UnmadeAnswer, UnmadeTest};
 
 /// Returns each test's `<test>`, which the oldest packages lack.
 pub(super) fn add<'a>(
@@ -39,9 +38,10 @@ pub(super) fn add<'a>(
 
         let source = match (&input, element.zip(get("cmd"))) {
             (Some(_), _) => None,
-            (None, Some((element, command))) => Some(InputSource {
+            (None, Some((element, command))) => Some(Generated {
                 generator: programs.generator(reading, element, command)?,
-                file: get("from-file").map(Into::into),
+                stdin: None,
+                stream: get("from-file").map_or(Stream::Stdout, |it| Stream::File(it.into())),
             }),
             (None, None) => {
                 let reason = format!("{name} is not in the package, and no `cmd` makes it");
@@ -52,7 +52,7 @@ pub(super) fn add<'a>(
             reading.pending.unmade.push(UnmadeTest {
                 index,
                 input: source,
-                lacks_answer: answer.is_none(),
+                answer: answer.is_none().then_some(UnmadeAnswer::OfReference),
             });
         }
 

@@ -94,7 +94,9 @@ impl Reader<'_> {
             return Err(self.error(&Spanned::new(span, ()), message));
         }
         Ok(match (&checker.program, &spec.interactor) {
-            (Some(program), Some(interactor)) if !interactor.protocol.takes(Argument::Output) => {
+            (Some(program), Some(interactor))
+                if !interactor.protocol.gives_interactor(Argument::Output) =>
+            {
                 return Err(self.error(
                     program,
                     format_args!(
@@ -145,7 +147,7 @@ impl Reader<'_> {
     }
 
     fn interactor(&self, spec: &InteractorSpec) -> Result<JudgeProgram, LoadError> {
-        if !spec.protocol.convention().has_interactors {
+        if spec.protocol.convention().interactor_arguments.is_none() {
             let message = format_args!(
                 "the `{}` protocol is for checkers alone; choose another",
                 spec.protocol
@@ -156,7 +158,7 @@ impl Reader<'_> {
     }
 
     fn judge_program(&self, spec: &InteractorSpec) -> Result<JudgeProgram, LoadError> {
-        if spec.passes > Some(1) && !spec.protocol.takes(Argument::Feedback) {
+        if spec.passes > Some(1) && !spec.protocol.gives_interactor(Argument::Feedback) {
             return Err(self.error(&spec.program, "`passes` needs `protocol = \"kattis\"`"));
         }
         if let Some(points) = spec

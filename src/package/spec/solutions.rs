@@ -102,7 +102,8 @@ impl Reader<'_> {
             let meant: &str = nearest(folder, FOLDERS).unwrap_or(FOLDERS[0]);
             reading.diagnostics.warnings.push(format!("the solution {} is skipped: put it in a folder that names its verdict, such as {meant}/", solution.name));
         }
-        solutions.sort_by_key(|solution| !solution.is_accepted());
+        let yields = |it: &Solution| self.languages.yields(&it.source.path);
+        solutions.sort_by_key(|solution| (!solution.is_accepted(), yields(solution)));
         reading.authoring.reference = match &spec.reference {
             Some(name) => Some(self.reference(name, &solutions)?),
             None => solutions

@@ -13,14 +13,8 @@ pub(super) fn read(reply: &Reply<'_>) -> Result<Decision, String> {
         return Err("printed no score; a CMS checker prints one from 0 to 1".into());
     }
     let (score, full) = (score(reply)?, reply.full_points.unwrap_or(1.0));
-    match score / full {
-        0.0 => Ok(Decision::WrongAnswer),
-        1.0 => Ok(Decision::Accepted),
-        fraction @ 0.0..1.0 => Ok(Decision::Fraction(fraction)),
-        _ => Err(format!(
-            "gave the score {score}, which is not from 0 to {full}"
-        )),
-    }
+    Decision::of_share(score / full)
+        .map_err(|_| format!("gave the score {score}, which is not from 0 to {full}"))
 }
 
 pub(super) fn score(reply: &Reply<'_>) -> Result<f64, String> {

@@ -1,6 +1,8 @@
 //! The table of protocols: how a checker or an interactor is called, and how its reply is read.
 
 mod cms;
+mod dmoj;
+mod hydro;
 mod kattis;
 mod reply;
 mod testlib;
@@ -12,6 +14,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use Argument::{Answer, Feedback, Input, Output, Source};
 pub(crate) use kattis::NEXT_PASS;
 pub(crate) use reply::{Decision, Reply};
 
@@ -26,9 +29,25 @@ pub(crate) enum Protocol {
     Kattis,
     /// `checker INPUT ANSWER OUTPUT`, which prints a score from 0 to 1.
     Cms,
+    /// `checker INPUT OUTPUT ANSWER`, where exit code 0 accepts and 1 rejects.
+    Dmoj,
+    /// As `dmoj`, and with exit code 7 it prints `partial A/B`.
+    Coci,
+    /// `checker ANSWER OUTPUT INPUT`, which may print a score and the most on two lines.
+    Peg,
+    /// As `testlib`, but the start of standard error is the verdict, and points are a fraction.
+    Hydro,
+    /// `checker INPUT OUTPUT ANSWER WORTH SCORE MESSAGE`, which writes the last two files.
+    Lemon,
+    /// `checker INPUT ANSWER OUTPUT`, and exit code 0 accepts.
+    Hustoj,
+    /// `checker INPUT OUTPUT`, and exit code 0 accepts.
+    Qduoj,
+    /// It reads `input`, `user_out`, `answer` and `code`, and prints a score from 0 to 100.
+    Syzoj,
 }
 
-/// A path that a program gets on its command line.
+/// A file or a folder that a program is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Argument {
     Input,
@@ -36,14 +55,23 @@ pub(crate) enum Argument {
     Output,
     Answer,
     Feedback,
+    /// The submission's main file.
+    Source,
 }
 
 /// One row of the table.
 pub(crate) struct Convention {
     pub name: &'static str,
     /// A checker that is not given the output's path reads it on standard input.
-    pub arguments: [Argument; 3],
-    pub has_interactors: bool,
+    pub arguments: &'static [Argument],
+    /// `None` for a protocol of checkers alone.
+    pub interactor_arguments: Option<&'static [Argument]>,
+    /// Files that it opens by these names in its working folder.
+    pub named_files: &'static [(&'static str, Argument)],
+    /// If any, it is given the test's worth after the paths, and then these files to write.
+    pub reply_files: &'static [&'static str],
+    /// Whether the files that came with its source lie in its working folder.
+    pub has_data_files: bool,
     /// Whether the submitted files lie in the program's working folder.
     pub sees_submission: bool,
     /// The exit code with which an input validator accepts.
@@ -55,8 +83,11 @@ pub(crate) struct Convention {
 
 const TESTLIB: Convention = Convention {
     name: "testlib",
-    arguments: [Argument::Input, Argument::Output, Argument::Answer],
-    has_interactors: true,
+    arguments: &[Input, Output, Answer],
+    interactor_arguments: Some(&[Input, Output, Answer]),
+    named_files: &[],
+    reply_files: &[],
+    has_data_files: false,
     sees_submission: false,
     valid_input_code: 0,
     read: testlib::read,
@@ -65,38 +96,127 @@ const TESTLIB: Convention = Convention {
 
 const KATTIS: Convention = Convention {
     name: "kattis",
-    arguments: [Argument::Input, Argument::Answer, Argument::Feedback],
-    has_interactors: true,
+    arguments: &[Input, Answer, Feedback],
+    interactor_arguments: Some(&[Input, Answer, Feedback]),
     sees_submission: true,
     valid_input_code: kattis::ACCEPTED,
     read: kattis::read,
     message: kattis::message,
+    ..TESTLIB
 };
 
 const CMS: Convention = Convention {
     name: "cms",
-    arguments: [Argument::Input, Argument::Answer, Argument::Output],
-    has_interactors: false,
-    sees_submission: false,
-    valid_input_code: 0,
+    arguments: &[Input, Answer, Output],
+    interactor_arguments: None,
     read: cms::read,
     message: cms::message,
+    ..TESTLIB
+};
+
+const DMOJ: Convention = Convention {
+    name: "dmoj",
+    interactor_arguments: Some(&[Input, Answer]),
+    read: dmoj::read,
+    message: |reply| reply.printed(),
+    ..TESTLIB
+};
+
+const COCI: Convention = Convention {
+    name: "coci",
+    read: dmoj::read_coci,
+    ..DMOJ
+};
+
+const PEG: Convention = Convention {
+    name: "peg",
+    arguments: &[Answer, Output, Input],
+    interactor_arguments: None,
+    read: dmoj::read_peg,
+    ..DMOJ
+};
+
+const HYDRO: Convention = Convention {
+    name: "hydro",
+    named_files: &[("user_code", Source)],
+    has_data_files: true,
+    read: hydro::read,
+    message: |reply| reply.stderr.into(),
+    ..TESTLIB
+};
+
+const HUSTOJ: Convention = Convention {
+    name: "hustoj",
+    arguments: &[Input, Answer, Output],
+    interactor_arguments: None,
+    has_data_files: true,
+    read: hydro::read_exit_code,
+    ..DMOJ
+};
+
+const QDUOJ: Convention = Convention {
+    name: "qduoj",
+    arguments: &[Input, Output],
+    ..HUSTOJ
+};
+
+const LEMON: Convention = Convention {
+    name: "lemon",
+    arguments: &[Input, Output, Answer],
+    reply_files: &hydro::LEMON_FILES,
+    read: hydro::read_lemon,
+    message: hydro::lemon_message,
+    ..HUSTOJ
+};
+
+const SYZOJ: Convention = Convention {
+    name: "syzoj",
+    arguments: &[],
+    named_files: &[
+        ("input", Input),
+        ("user_out", Output),
+        ("answer", Answer),
+        ("code", Source),
+    ],
+    read: hydro::read_syzoj,
+    message: HYDRO.message,
+    ..HUSTOJ
 };
 
 impl Protocol {
-    pub const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Cms];
+    pub const ALL: [Self; 11] = [
+        Self::Testlib,
+        Self::Kattis,
+        Self::Cms,
+        Self::Dmoj,
+        Self::Coci,
+        Self::Peg,
+        Self::Hydro,
+        Self::Lemon,
+        Self::Hustoj,
+        Self::Qduoj,
+        Self::Syzoj,
+    ];
 
     pub fn convention(self) -> &'static Convention {
         match self {
             Self::Testlib => &TESTLIB,
             Self::Kattis => &KATTIS,
             Self::Cms => &CMS,
+            Self::Dmoj => &DMOJ,
+            Self::Coci => &COCI,
+            Self::Peg => &PEG,
+            Self::Hydro => &HYDRO,
+            Self::Lemon => &LEMON,
+            Self::Hustoj => &HUSTOJ,
+            Self::Qduoj => &QDUOJ,
+            Self::Syzoj => &SYZOJ,
         }
     }
 
-    /// Whether the program is given this path.
-    pub fn takes(self, argument: Argument) -> bool {
-        self.convention().arguments.contains(&argument)
+    /// Whether an interactor is given this path.
+    pub fn gives_interactor(self, argument: Argument) -> bool {
+        (self.convention().interactor_arguments).is_some_and(|all| all.contains(&argument))
     }
 }
 
@@ -113,6 +233,7 @@ impl Argument {
             Self::Output => "output",
             Self::Answer => "answer",
             Self::Feedback => "feedback",
+            Self::Source => "source",
         }
     }
 }

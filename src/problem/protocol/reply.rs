@@ -3,6 +3,8 @@
 /// The traces of a program that exited.
 pub(crate) struct Reply<'a> {
     pub code: i32,
+    /// What it was given after the paths.
+    pub args: &'a [String],
     /// Empty for an interactor, whose output goes to the solution.
     pub stdout: &'a str,
     pub stderr: &'a str,
@@ -27,7 +29,26 @@ pub(crate) enum Decision {
     PresentationError,
 }
 
+impl Decision {
+    pub(super) fn of_share(share: f64) -> Result<Self, String> {
+        match share {
+            0.0 => Ok(Self::WrongAnswer),
+            1.0 => Ok(Self::Accepted),
+            0.0..1.0 => Ok(Self::Fraction(share)),
+            _ => Err(format!("gave {share} times the test's worth")),
+        }
+    }
+}
+
 impl Reply<'_> {
+    /// For a program whose exit code says nothing of the output.
+    pub(super) fn expect_success(&self) -> Result<(), String> {
+        match self.code {
+            0 => Ok(()),
+            code => Err(format!("exited with code {code}, and must exit with 0")),
+        }
+    }
+
     /// Standard output, and then standard error.
     pub(super) fn printed(&self) -> String {
         format!("{}\n{}", self.stdout.trim(), self.stderr.trim())

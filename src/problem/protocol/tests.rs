@@ -7,6 +7,7 @@ use super::*;
 fn reply<'a>(code: i32, stdout: &'a str, stderr: &'a str) -> Reply<'a> {
     Reply {
         code,
+        args: &[],
         stdout,
         stderr,
         feedback: &|_| None,

@@ -87,6 +87,14 @@ impl<'a> Access<'a> {
                 || libraries.any(|library| real.starts_with(library)))
     }
 
+    /// Whether `place` is a problem's link to code that it shares with others, in a folder above it.
+    pub fn is_shared_link(&self, place: &Path, real: &Path, language: &Language) -> bool {
+        let is_shared = |root: &PathBuf| {
+            place.starts_with(root) && real.parent().is_some_and(|above| root.starts_with(above))
+        };
+        self.trusted.as_ref().is_some_and(is_shared) && language.is_source_or_header(real)
+    }
+
     fn may_use_any(&self, real: &Path) -> bool {
         let mut folders = self.home.iter().chain(&self.trusted);
         !self.is_confined || folders.any(|folder| real.starts_with(folder))

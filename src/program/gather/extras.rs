@@ -30,7 +30,9 @@ pub(super) fn driver<'a>(
     language: &Language,
 ) -> Result<Option<(&'a ExtraFile, Rc<SourceFile>)>, BuildError> {
     let mut drivers = Vec::new();
-    for extra in extra_files(reader, language) {
+    // What lies beside one of the problem's own programs never takes its place.
+    let extras = reader.source.problem.iter();
+    for extra in extras.flat_map(|_| extra_files(reader, language)) {
         let name = Path::new(&extra.name);
         if !language.is_source_or_header(name) {
             continue;

@@ -54,19 +54,29 @@ pub(super) fn choose(
     if left.is_empty() {
         left.extend(all.iter().filter(|one| one.candidate.scope.is_some()));
         // A script beside sources builds or tests them, and a template was left empty.
-        narrow(&mut left, |one| ending(one.candidate.path) != "sh");
+        let is_script = |one: &Source<'_>| ending(one.candidate.path) == "sh";
+        if left.iter().any(|one| !is_script(one) && !one.yields()) {
+            narrow(&mut left, |one| !is_script(one));
+        }
         narrow(&mut left, |one| {
             one.is_named(Likeness::Same) || !is_tooling(one.candidate.path)
         });
         narrow(&mut left, |one| !one.file.text.trim_ascii().is_empty());
         // `a.cpp` and `a/main.cpp` are two submissions, whatever else their names say.
-        let scopes = BTreeSet::from_iter(left.iter().map(|one| &one.candidate.scope));
-        if scopes.len() == 1 && !narrow_to_driven(reader, &mut left)? {
+        if !share_a_scope(&left) {
+            narrow(&mut left, |one| !one.yields());
+        }
+        if share_a_scope(&left) && !narrow_to_driven(reader, &mut left)? {
             add_callers(&mut left, &all, has_other_problems);
             narrow_to_start(&mut left);
         }
+        narrow(&mut left, |one| !one.yields());
     }
     Ok(left.iter().map(|one| one.index).collect())
+}
+
+fn share_a_scope(sources: &[&Source<'_>]) -> bool {
+    BTreeSet::from_iter(sources.iter().map(|one| &one.candidate.scope)).len() == 1
 }
 
 /// `entry` is a file with or without its ending, a module or a class.
@@ -148,6 +158,7 @@ fn narrow_to_start(left: &mut Vec<&Source<'_>>) {
     narrow_by_calls(left, |one| one.is_main());
     narrow_by_name(left);
     narrow_by_calls(left, |_| true);
+    narrow(left, |one| !one.yields());
     if (left.iter()).all(|one| one.candidate.language.id == left[0].candidate.language.id) {
         narrow(left, |one| one.file.outline.start == Start::Yes);
     }
@@ -213,6 +224,10 @@ impl<'a> Source<'a> {
         stem(self.candidate.path)
     }
 
+    fn yields(&self) -> bool {
+        self.candidate.language.yields
+    }
+
     fn is_main(&self) -> bool {
         is_named_main(self.candidate.path)
     }
@@ -232,7 +247,7 @@ impl<'a> Source<'a> {
             // A script called `main` may do nothing but import the rest.
             Some(grammar) if !grammar.needs_main() && self.is_main() => Start::Perhaps,
             Some(grammar) if !grammar.needs_main() => start.min(Start::Perhaps),
-            None if !language.links_sources() || language.main_pattern.is_none() => Start::Perhaps,
+            None if language.is_interpreted() || language.main_pattern.is_none() => Start::Perhaps,
             _ => start,
         }
     }

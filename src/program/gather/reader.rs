@@ -217,6 +217,8 @@ pub(crate) fn is_tooling(path: &Path) -> bool {
     ["test", "tests", "setup", "conftest", "build", "__init__"].contains(&lower.as_str())
         || lower.starts_with("test_")
         || lower.ends_with("_test")
-        || lower.ends_with(".test")
+        || [".test", ".config", ".d"]
+            .iter()
+            .any(|it| lower.ends_with(it))
         || stem(path).ends_with("Test")
 }

@@ -117,7 +117,10 @@ fn take(
         let is_stray = draft.extra.contains_key(from)
             && draft.access.home.is_none()
             && draft.reader.source.problem.is_some();
-        if is_stray || !draft.access.may_use(&real, draft.language) {
+        let (access, language) = (draft.access, draft.language);
+        if is_stray
+            || !(access.may_use(&real, language) || access.is_shared_link(&place, &real, language))
+        {
             return Ok(None);
         }
         let file = match reference.search {

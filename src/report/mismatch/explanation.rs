@@ -7,6 +7,12 @@ pub(super) const I64D: &str = "The source uses %I64d, which reads and prints 64 
                                Windows. Use %lld.";
 
 pub(in crate::report) fn explanation(mismatch: &Mismatch) -> Option<String> {
+    if let Mode::Rewritten(rewrite) = mismatch.mode {
+        let shown = rewrite.name();
+        return Some(format!(
+            "Order does not count, so both are shown as {shown}."
+        ));
+    }
     let Some(mode) = mismatch.accepted_by else {
         return diagnosis(mismatch);
     };

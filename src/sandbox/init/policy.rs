@@ -186,7 +186,10 @@ pub(super) fn policy(level: Sandbox, asks_about_paths: bool, has_stack_limit: bo
         rule(call, &[equals(0, 0)], Action::Allow);
         rule(call, &[], Action::Refuse(EPERM));
     }
-    rule(SYS_setpriority, &[], Action::Pretend);
+    // Mono and Free Pascal set the policy of each thread, and cannot start one if that fails.
+    for call in [SYS_setpriority, SYS_sched_setscheduler, SYS_sched_setparam] {
+        rule(call, &[], Action::Pretend);
+    }
 
     // Locks on a shared file would carry messages between runs. A process's own record locks
     // still work: no run can open a shared file for writing, so only asking would reveal them.

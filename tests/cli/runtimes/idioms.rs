@@ -119,6 +119,36 @@ fn go() {
 }
 
 #[test]
+#[ignore = "needs mcs"]
+fn csharp() {
+    assert_language("Main.cs", "csharp", &[]);
+}
+
+#[test]
+#[ignore = "needs ghc"]
+fn haskell() {
+    assert_language("main.hs", "haskell", &[("giant", "MLE memory")]);
+}
+
+#[test]
+#[ignore = "needs ruby"]
+fn ruby() {
+    assert_language("main.rb", "ruby", &[("giant", "MLE memory")]);
+}
+
+#[test]
+#[ignore = "needs fpc"]
+fn pascal() {
+    assert_language("main.pas", "pascal", &[("giant", "MLE memory")]);
+}
+
+#[test]
+#[ignore = "needs tsc"]
+fn typescript() {
+    assert_language("main.ts", "typescript", &[]);
+}
+
+#[test]
 fn shell() {
     at_each_level(|rig| {
         let inputs = [

@@ -7,9 +7,9 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
+use super::reading::{Reading, is_file_name, unsupported};
 use super::yaml_text;
 use crate::files::nearest;
-use crate::package::reading::Reading;
 use crate::problem::LoadError;
 use crate::program::fill_constants;
 
@@ -52,6 +52,11 @@ impl Table {
             .ok_or_else(|| reading.error(file, "write it as lines of `key: value`"))
     }
 
+    /// For a file in which no constants are filled in.
+    pub fn plain(reading: &Reading<'_>, file: &Path) -> Result<Self, LoadError> {
+        Self::read(reading, file, &BTreeMap::new())
+    }
+
     fn of(value: Value, file: PathBuf, place: String) -> Option<Self> {
         let entries = match value {
             Value::Null => BTreeMap::new(),
@@ -69,6 +74,36 @@ impl Table {
     pub fn error(&self, key: &str, reason: impl Display) -> LoadError {
         let key = format!("{}{key}", self.place);
         LoadError::at(&self.file, format_args!("`{key:.200}`: {reason}"))
+    }
+
+    /// For a key, or a value of it, that bears on a verdict.
+    pub fn unsupported(&self, key: &str, what: impl Display) -> LoadError {
+        self.error(key, unsupported(what))
+    }
+
+    /// Fails if the key is there. `what` is the subject of "are not supported".
+    pub fn refuse(&mut self, key: &'static str, what: &str) -> Result<(), LoadError> {
+        let is_set = self.peek(key).is_some();
+        self.ignore(&[key]);
+        if is_set {
+            return Err(self.unsupported(key, what));
+        }
+        Ok(())
+    }
+
+    /// The value of a key that may be written in several forms. An empty one counts as none.
+    pub fn peek(&self, key: &str) -> Option<&Value> {
+        let is_empty = |value: &Value| value.is_null() || value.as_str() == Some("");
+        self.entries.get(key).filter(|value| !is_empty(value))
+    }
+
+    /// Of a key's two spellings, the one that is there.
+    pub fn either(&self, [usual, other]: [&'static str; 2]) -> &'static str {
+        if self.entries.contains_key(other) && !self.entries.contains_key(usual) {
+            other
+        } else {
+            usual
+        }
     }
 
     /// `convert` gives `None` for a value that is not what `wanted` describes.
@@ -148,6 +183,33 @@ impl Table {
         self.asked.push(key);
         let value = self.entries.remove(key).unwrap_or_default();
         self.inner(key, value)
+    }
+
+    /// A list of maps, whose places count from 1 in messages. Empty where the key is absent.
+    pub fn tables(&mut self, key: &'static str) -> Result<Vec<Self>, LoadError> {
+        self.asked.push(key);
+        match self.entries.remove(key).unwrap_or_default() {
+            Value::Null => Ok(Vec::new()),
+            Value::Array(items) => (items.into_iter().zip(1..))
+                .map(|(item, place)| self.inner(&format!("{key}[{place}]"), item))
+                .collect(),
+            _ => Err(self.error(key, "write a list, with a `-` before each entry")),
+        }
+    }
+
+    /// One text, or a list of them.
+    pub fn texts(&mut self, key: &'static str) -> Result<Option<Vec<String>>, LoadError> {
+        self.take(key, "a value or a list of values", |value| match value {
+            Value::Array(_) => words(value),
+            _ => Some(vec![scalar(value)?]),
+        })
+    }
+
+    /// A name for a file in the working folder. Empty for a standard stream.
+    pub fn file_name(&mut self, key: &'static str) -> Result<Option<String>, LoadError> {
+        self.take(key, "a file's name, with no folder", |value| {
+            scalar(value).filter(|name| name.is_empty() || is_file_name(name))
+        })
     }
 
     fn inner(&self, key: &str, value: Value) -> Result<Self, LoadError> {

@@ -18,7 +18,7 @@ enum Node {
 }
 
 /// The value holds no numbers and no booleans.
-pub(super) fn parse(source: &str) -> Result<Value, serde_saphyr::Error> {
+pub(crate) fn parse(source: &str) -> Result<Value, serde_saphyr::Error> {
     let options = serde_saphyr::options! {
         non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         with_snippet: false,

@@ -1,0 +1,1 @@
+long divisor(long n);

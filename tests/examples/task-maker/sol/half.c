@@ -1,0 +1,3 @@
+// @check-accepted: example even
+// @check-wrong-answer: any
+long divisor(long n) { return n / 2; }
