@@ -9,5 +9,6 @@ mod markup;
 mod page;
 mod sites;
 mod texts;
+mod times;
 
 pub(crate) use page::render;

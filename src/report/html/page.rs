@@ -43,7 +43,7 @@ pub(crate) fn render(document: &Document) -> String {
 </head>
 <body>
 <header><h1>{title}</h1><p>{subtitle}</p></header>
-{findings}<main><div class="unscripted">
+{findings}{times}<main><div class="unscripted">
 {scoreboard}<p class="faint">Sorting, the tests, the reports of failures and the sources need JavaScript.</p>
 </div></main>
 <script type="application/json" id="data">{data}</script>
@@ -55,6 +55,7 @@ pub(crate) fn render(document: &Document) -> String {
         title = escaped(&title),
         subtitle = escaped(&subtitle),
         findings = findings(document),
+        times = super::times::section(document),
         scoreboard = scoreboard(&table),
         data = data::json(document, &table),
     )
