@@ -21,7 +21,7 @@ impl Judge {
         package.check(options)?;
         self.make_tests(&mut package)?;
         if options.needs_time_limit() {
-            self.infer_time_limit(&mut package)?;
+            self.infer_time_limit(&mut package, options.purpose)?;
         }
         Ok(package.prepare(options)?)
     }

@@ -7,14 +7,14 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::built_task::BuiltTask;
-use super::error::Error;
+use super::error::{Error, Fault};
 use super::gate::Extent;
 use super::handle::Judge;
 use super::judgement::{Judgement, TestResult};
 use super::parallel;
 use super::tester::Tester;
 use crate::files::Time;
-use crate::package::Package;
+use crate::package::{Package, Purpose};
 use crate::problem::{Problem, Solution, Timing, Verdict};
 use crate::run::{Digest, Reuse};
 
@@ -25,7 +25,11 @@ const CEILING: Duration = Duration::from_secs(30);
 type Slowest = (Duration, String);
 
 impl Judge {
-    pub(super) fn infer_time_limit(&self, package: &mut Package) -> Result<(), Error> {
+    pub(super) fn infer_time_limit(
+        &self,
+        package: &mut Package,
+        purpose: Purpose,
+    ) -> Result<(), Error> {
         let Package {
             problem,
             authoring,
@@ -50,6 +54,15 @@ impl Judge {
                 timing.factor,
                 Time(time)
             )),
+            // Another machine would find another limit, and so give other grades.
+            None if purpose == Purpose::Judging && !timing.measured.is_empty() => {
+                let message = format!(
+                    "{} takes its time limit from its accepted solutions, and none could be timed \
+                     here; `grader verify` says why, and --time-limit sets a limit",
+                    problem.id
+                );
+                return Err(Error::new(Fault::Input, message));
+            }
             None => diagnostics.warnings.push(format!(
                 "{} states no time limit, and no accepted solution could be timed; \
                  {} is used, and --time-limit sets another",

@@ -227,6 +227,12 @@ fn a_legacy_grader_chooses_the_verdict() {
     for (kind, settings, script, verdict) in [
         ("pass-fail", "on_reject: continue", crashes, "RE"),
         ("scoring", "on_reject: continue", crashes, "RE"),
+        (
+            "pass-fail",
+            "on_reject: continue\ngrader_flags: worst_error",
+            crashes,
+            "RE",
+        ),
         ("pass-fail", "on_reject: break", crashes, "WA"),
         (
             "pass-fail",
