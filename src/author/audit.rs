@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::validate::Validators;
 use super::workshop::{read_input, settings_of};
 use super::{GroupAudit, Objection, Workshop, parallel};
+use crate::files::child_named;
 use crate::judge::Error;
+use crate::package::SPEC_FILE;
 use crate::problem::{GroupRules, Problem, Test, TestSettings};
 use crate::run::Reuse;
 use crate::shape::{Coverage, End, Unreached};
@@ -31,6 +33,8 @@ pub(crate) struct Audit {
     pub duplicates: Vec<Vec<String>>,
     pub unreached: Vec<Bound>,
     pub groups: Vec<GroupAudit>,
+    /// Whether a `problem.toml` declares the groups.
+    pub is_own_layout: bool,
     /// Why some validators were not run.
     pub missing: Vec<Error>,
 }
@@ -92,6 +96,7 @@ impl Workshop<'_> {
             (all_valid && has_all_rules).then(|| self.audit_groups(&validators, &inspections));
         Ok(Audit {
             groups: groups.transpose()?.unwrap_or_default(),
+            is_own_layout: child_named(&self.problem.root, SPEC_FILE).is_some(),
             duplicates: duplicates(self.problem, &inspections),
             unreached: unreached.into_iter().map(Bound::from).collect(),
             missing: validators.missing,
@@ -154,10 +159,13 @@ fn digest(input: &[u8]) -> blake3::Hash {
 fn duplicates(problem: &Problem, inspections: &[Inspection]) -> Vec<Vec<String>> {
     let mut sets: Vec<Vec<String>> = Vec::new();
     let mut seen: HashMap<_, usize> = HashMap::new();
-    // A link is how a package puts one test in several groups on purpose.
-    let tests =
-        (problem.tests.iter().zip(inspections)).filter(|(test, _)| !test.input.is_symlink());
-    for (test, inspection) in tests {
+    // A link or a copy is how a package puts one test in several groups on purpose.
+    let mut homes = vec![None; problem.tests.len()];
+    for (place, group) in problem.subtasks().iter().enumerate().rev() {
+        (group.tests().into_iter()).for_each(|test| homes[test] = Some(place));
+    }
+    let tests = problem.tests.iter().zip(inspections).zip(homes);
+    for ((test, inspection), home) in tests.filter(|((test, _), _)| !test.input.is_symlink()) {
         let TestSettings {
             args,
             checker_args,
@@ -169,7 +177,7 @@ fn duplicates(problem: &Problem, inspections: &[Inspection]) -> Vec<Vec<String>>
         let secret = (test.answer.as_ref())
             .filter(|_| problem.rules.interactor.is_some())
             .and_then(|answer| Some(digest(&read_input(problem, answer).ok()?)));
-        let key = (inspection.digest, secret, args, checker_args, files);
+        let key = (inspection.digest, home, secret, args, checker_args, files);
         let set: usize = *seen.entry(key).or_insert(sets.len());
         sets.resize_with(sets.len().max(set + 1), Vec::new);
         sets[set].push(test.name.clone());

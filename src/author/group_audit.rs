@@ -9,7 +9,7 @@ use super::validate::{Inspector, Validators};
 use super::workshop::read_input;
 use super::{Workshop, parallel};
 use crate::judge::Error;
-use crate::problem::{Combine, Group, GroupRules, Limits};
+use crate::problem::{Combine, Group, GroupRules, Limits, Member};
 use crate::run::Reuse;
 use crate::shape::Coverage;
 
@@ -34,6 +34,7 @@ struct Subtask<'a> {
     is_checkable: bool,
     /// Whether one failed test costs all its points, so that a further test changes no worth.
     is_indivisible: bool,
+    has_points: bool,
 }
 
 impl Workshop<'_> {
@@ -99,6 +100,7 @@ impl Workshop<'_> {
                 own,
                 is_checkable: checkable.iter().any(|it| it.name == group.name),
                 is_indivisible: is_indivisible(group),
+                has_points: has_points(group),
             });
         }
         subtasks.retain(|subtask| !subtask.own.is_empty());
@@ -133,7 +135,7 @@ impl Workshop<'_> {
         inspector: &mut Inspector<'_>,
     ) -> Result<Vec<(String, Vec<String>)>, Error> {
         let mut missing = Vec::new();
-        if !larger.is_checkable || !larger.is_indivisible {
+        if !larger.is_checkable || !larger.is_indivisible || !larger.has_points {
             return Ok(missing);
         }
         let digest = |test: &usize| inspections[*test].digest;
@@ -154,7 +156,10 @@ impl Workshop<'_> {
             Ok(true)
         };
         let mut present: HashSet<_> = larger.needed.iter().map(digest).collect();
-        for smaller in subtasks.iter().filter(|it| it.is_checkable) {
+        for smaller in subtasks
+            .iter()
+            .filter(|it| it.is_checkable && it.has_points)
+        {
             let mut lacking = smaller.own.clone();
             lacking.retain(|test| !present.contains(&digest(test)));
             if lacking.is_empty()
@@ -175,4 +180,16 @@ impl Workshop<'_> {
 
 fn is_indivisible(group: &Group) -> bool {
     matches!(group.combine, Combine::AllOrNothing(_) | Combine::Min)
+}
+
+/// A group without any is there for examples.
+fn has_points(group: &Group) -> bool {
+    let earns = |member: &Member| match member {
+        Member::Test { points, .. } => *points > 0.0,
+        Member::Group(inner) => has_points(inner),
+    };
+    match group.combine {
+        Combine::AllOrNothing(points) => points > 0.0,
+        _ => group.members.iter().any(earns),
+    }
 }

@@ -41,8 +41,16 @@ pub(super) fn unreached(tests: &str, bounds: &[Bound]) -> Option<Remark> {
     (!bounds.is_empty()).then(|| warning(format!("{tests} reaches {bounds}")))
 }
 
-/// `advice` says how this kind of problem puts a test into a further group.
-pub(super) fn of_groups(groups: &[GroupAudit], advice: &str) -> Vec<Remark> {
+pub(super) fn of_groups(groups: &[GroupAudit], is_own_layout: bool) -> Vec<Remark> {
+    // Many packages keep their groups apart on purpose, since sharing a test means copying it.
+    let (severity, advice) = if is_own_layout {
+        (
+            Severity::Warning,
+            "add them to its `tests`, or their group to its `requires`",
+        )
+    } else {
+        (Severity::Note, "add or link such tests there")
+    };
     let missing = |audit: &GroupAudit| {
         let (smaller, tests): (Vec<_>, Vec<_>) = audit.missing.iter().cloned().unzip();
         let tests = tests.concat();
@@ -51,12 +59,15 @@ pub(super) fn of_groups(groups: &[GroupAudit], advice: &str) -> Vec<Remark> {
             1 => ("fits", "is"),
             _ => ("fit", "are"),
         };
-        Some(warning(format!(
-            "{} {fit} the larger group {} but {them} missing from it, so a solution can pass it and fail {}; {advice}",
-            listed(&tests),
-            audit.group,
-            listed(&smaller),
-        )))
+        Some(Remark::new(
+            severity,
+            format!(
+                "{} {fit} the larger group {} but {them} missing from it, so a solution can pass it and fail {}; {advice}",
+                listed(&tests),
+                audit.group,
+                listed(&smaller),
+            ),
+        ))
     };
     let bounds =
         |it: &GroupAudit| unreached(&format!("no test of the group {}", it.group), &it.unreached);

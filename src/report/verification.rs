@@ -36,8 +36,8 @@ pub(crate) fn remarks(
     };
     let Prepared {
         problem,
-        authoring,
         diagnostics,
+        ..
     } = prepared;
     let warnings = [prepared.warnings(), diagnostics.skipped_validators.clone()].concat();
     let mut remarks = Vec::from_iter(warnings.iter().map(warning));
@@ -59,13 +59,7 @@ pub(crate) fn remarks(
         Err(error) => remarks.push(failure("the inputs could not be validated", error)),
     }
     if let Ok(audit) = &found.audit {
-        let is_package = authoring.groups.iter().any(|it| it.settings.is_some());
-        let advice = if is_package {
-            "add or link such tests there"
-        } else {
-            "add them to its `tests`, or their group to its `requires`"
-        };
-        remarks.extend(test_remarks::of_groups(&audit.groups, advice));
+        remarks.extend(test_remarks::of_groups(&audit.groups, audit.is_own_layout));
     }
     match &found.answers {
         Ok((dominance, tolerance)) => {

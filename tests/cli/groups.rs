@@ -182,6 +182,12 @@ fn a_test_that_fits_a_larger_group_is_missed_there_until_it_counts() {
     work.write("problem.toml", format!("{SPEC}requires = ['small']"));
     assert!(warnings(&work).contains("\"secret/tree/path fits the larger group all"));
     work.pair("tests/secret/all/copy", path(40).trim_end(), "39");
+    let said = warnings(&work);
+    assert!(
+        !said.contains("larger group") && !said.contains("duplicates"),
+        "{said}"
+    );
+    work.write("problem.toml", SPEC.replace("points = 20", "points = 0"));
     assert!(!warnings(&work).contains("larger group"));
     work.write("problem.toml", format!("{SPEC}scoring = 'sum'"));
     assert!(!warnings(&work).contains("larger group"));
