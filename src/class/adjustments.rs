@@ -99,10 +99,8 @@ impl Reader<'_> {
         let columns = COLUMNS.map(|headings| sheet.column(headings));
         let header = sheet.header.as_ref().filter(|_| columns[0].is_some());
         let Some(header) = header else {
-            let refusal = sheet.refusal(
-                "has no column `author`; start it with the line author,problem,score,note",
-            );
-            return sheet.rows.is_empty().then(Vec::new).ok_or(refusal);
+            let advice = "start it with the line author,problem,score,note";
+            return Err(sheet.refusal(format_args!("has no column `author`; {advice}")));
         };
         let is_unused = |cell: &&String| !cell.trim().is_empty() && !is_known(&heading(cell));
         let unused = Vec::from_iter(header.cells.iter().filter(is_unused));

@@ -234,7 +234,7 @@ impl Marker {
     }
 
     /// Adds the authors who are kept from the `previous` results, and gives everyone's marks.
-    pub fn mark(self, document: &mut Document, previous: Option<&Document>) {
+    pub fn mark(mut self, document: &mut Document, previous: Option<&Document>) {
         let mut records = std::mem::take(&mut document.submissions);
         let grading = document.grading.get_or_insert_default();
         if let Some(previous) = previous.filter(|_| self.keeps_others) {
@@ -249,6 +249,11 @@ impl Marker {
                 if let Some(judgement) = previous.judgements.get(key) {
                     (document.judgements.entry(key.clone())).or_insert_with(|| judgement.clone());
                 }
+            }
+            // The files of those who are kept may be gone, and with them what their names told.
+            if let Some(earlier) = previous.course() {
+                let owners = BTreeSet::from_iter(kept.iter().map(|record| record.owner()));
+                self.course.keep_authors(earlier, &owners);
             }
             records.extend(kept);
             if let Some(earlier) = &previous.grading {

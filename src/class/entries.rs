@@ -13,7 +13,7 @@ use super::notices::listed;
 use super::pick::{Choice, Picker};
 use super::roster::Roster;
 use super::times::{WrittenTime, stored};
-use super::upload::{Author, Upload, readable};
+use super::upload::{Author, Lms, Upload, readable};
 use crate::judge::{Error, Fault};
 use crate::results::{Course, Obstacle, Origin};
 
@@ -263,10 +263,13 @@ impl<'a> Finder<'a> {
             }
             return time.ok()?.start(self.zone);
         }
-        let files = choice
-            .handed_in
+        // Canvas says who is late, and no time of a file may say otherwise.
+        let is_from_canvas = author
+            .numbers
             .iter()
-            .filter(|_| self.uses_file_times && !uploads.is_empty());
+            .any(|(system, _)| *system == Lms::Canvas);
+        let tells = self.uses_file_times && !uploads.is_empty() && !is_from_canvas;
+        let files = choice.handed_in.iter().filter(|_| tells);
         let time = files.filter_map(|file| file_times::modified(file)).max();
         self.has_used_file_times |= time.is_some();
         time

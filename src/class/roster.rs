@@ -67,6 +67,9 @@ impl Roster {
         let is_known = |heading: &str| lists.iter().any(|it| it.split(' ').any(|it| it == heading));
         let mut sheet = Sheet::read(path, is_known)?;
         let export = export_of(&mut sheet);
+        if sheet.header.is_none() && starts_with_headings(&sheet.rows) {
+            sheet.rows.remove(0);
+        }
         let columns = columns_of(&sheet, export);
         if sheet.rows.len() > MOST_PEOPLE {
             return Err(sheet.refusal(format_args!(
@@ -126,6 +129,19 @@ impl Roster {
     }
 }
 
+/// Headings in another language are words above columns in which everyone has an id or an email.
+fn starts_with_headings(rows: &[Row]) -> bool {
+    let has_id = |row: &Row| {
+        let person = by_look(&row.cells);
+        !person.ids.is_empty() || person.email.is_some()
+    };
+    rows.split_first().is_some_and(|(first, rest)| {
+        let is_full = first.cells.len() > 1 && first.cells.iter().all(|it| !it.trim().is_empty());
+        let is_below = |row: &Row| row.cells.len() == first.cells.len() && has_id(row);
+        is_full && !has_id(first) && !rest.is_empty() && rest.iter().all(is_below)
+    })
+}
+
 fn export_of(sheet: &mut Sheet) -> Option<Export> {
     let has = |headings: &str| sheet.column(headings).is_some();
     let cells = || sheet.header.iter().flat_map(|header| &header.cells);
@@ -150,6 +166,7 @@ fn export_of(sheet: &mut Sheet) -> Option<Export> {
         Some(Export::Blackboard)
     } else if has("lastdownloadedfromthiscourse")
         || any_has("(real)")
+        || any_has("assignment: ")
         || has("institution") && has("department") && has("idnumber")
     {
         Some(Export::MoodleGradebook)
@@ -292,14 +309,18 @@ fn by_look(cells: &[String]) -> Person {
         if name.contains(|sign: char| sign.is_ascii_digit()) && !name.contains(' ') {
             person.ids.push(name.into());
         } else if !name.is_empty() {
-            person.name = format!("{} {name}", person.name).trim().into();
+            // `Lee, Ann` is cut at its comma where it has no quotes.
+            let is_cut = cell.starts_with(' ') && !person.name.is_empty();
+            let comma = if is_cut { "," } else { "" };
+            person.name = format!("{}{comma} {name}", person.name).trim().into();
         }
     }
     named(person)
 }
 
-/// Someone with no name is called by an id or an email.
+/// A name is one line, and someone with none is called by an id or an email.
 fn named(mut person: Person) -> Person {
+    person.name = person.name.replace(char::is_control, " ").trim().into();
     if person.name.is_empty() {
         person.name = (person.ids.first().or(person.email.as_ref()).cloned()).unwrap_or_default();
     }

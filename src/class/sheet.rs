@@ -18,7 +18,7 @@ pub(super) struct Sheet {
     pub has_byte_order_mark: bool,
     /// The row with the most known headings, if any has one.
     pub header: Option<Row>,
-    /// Those below the header that are not blank.
+    /// Those below the header that have a letter or a digit.
     pub rows: Vec<Row>,
 }
 
@@ -139,7 +139,11 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
     rows.filter(|row| {
         let first = row.cell(0);
         let is_comment = first.starts_with("# ") || first.starts_with("sep=");
-        !is_comment && row.cells.iter().any(|cell| !cell.trim().is_empty())
+        !is_comment
+            && row
+                .cells
+                .iter()
+                .any(|cell| cell.contains(char::is_alphanumeric))
     })
 }
 

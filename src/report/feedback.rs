@@ -99,15 +99,7 @@ fn problem(record: &SubmissionRecord) -> String {
         text += &format!("Time:   {}\n", line(&clock(time)));
     }
     if let Some(remark) = remark(record) {
-        text += &format!(
-            "Mark:   {}; {remark}\n",
-            record
-                .known_mark()
-                .map_or("not known yet".into(), |mark| score_of(
-                    mark,
-                    record.max_score
-                ))
-        );
+        text += &format!("Note:   {remark}\n");
     }
     if let Some(doubt) = doubt(record) {
         text += &format!("Note:   {doubt}\n");

@@ -1,6 +1,6 @@
 //! How a class was marked, and what its course's system needs back.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +110,22 @@ impl Course {
             == (&theirs.deadline, &theirs.late_penalty, theirs.attempt)
             && own.starter.is_some() == theirs.starter.is_some()
             && (&self.adjustments, &self.gradebook) == (&other.adjustments, &other.gradebook)
+    }
+
+    /// Takes what `earlier` knows of these authors, where this knows nothing.
+    pub fn keep_authors(&mut self, earlier: &Self, authors: &BTreeSet<&str>) {
+        let listed = BTreeSet::from_iter(self.unmatched.iter().map(|it| it.author.clone()));
+        let is_kept =
+            |it: &&Unmatched| authors.contains(&*it.author) && !listed.contains(&it.author);
+        self.unmatched
+            .extend(earlier.unmatched.iter().filter(is_kept).cloned());
+        for (author, ids) in
+            (earlier.moodle_ids.iter()).filter(|(it, _)| authors.contains(it.as_str()))
+        {
+            self.moodle_ids
+                .entry(author.clone())
+                .or_insert_with(|| ids.clone());
+        }
     }
 
     /// Joins those of several runs. A gradebook stays only where all have the same.

@@ -54,6 +54,7 @@ fn a_plain_roster_gives_everyone_a_row_however_it_was_saved() {
     for roster in [
         "name,id,email\nAnn Lee,s101,\nBob Ray,s102,\nCy Oh,s103,cy.o@example.org\nDee Day,s104,\n",
         "\u{feff}Class 7b\r\n\r\nE-MAIL;Student ID;Surname;First Name\r\n;s101;Lee;Ann\r\n;;;\r\n;s102;Ray;Bob\r\nCY.O@example.org; s103 ;Oh;Cy\r\n;s104;Day;Dee",
+        "Prénom;Nom;Numéro;Courriel\nAnn;Lee;s101;\nBob;Ray;s102;\nCy;Oh;;cy.o@example.org\nDee;Day;s104;\n",
         "Ann Lee\ts101\ns102\tBob Ray\nCy Oh <cy.o@example.org>\n\nDee Day\n",
     ] {
         work.write("roster.csv", roster);
@@ -368,11 +369,27 @@ fn adjustments_outlive_a_rejudge_and_show_beside_the_judged_score() {
     }
     work.write("adjust.csv", "author,file\nbob,three.sh");
     refused(&work, &ADJUST).says("chosen for bob: there is no three.sh");
+    work.write("adjust.csv", "");
+    refused(&work, &ADJUST).says("has no column `author`");
     work.write("adjust.csv", "author,problem,score,note\n");
     assert_eq!(
         work.graded(&GRADE, &ADJUST).marks(),
         ["ann 25", "bob 0", "cy 25", "dee 0"]
     );
+}
+
+#[test]
+fn the_feedback_of_kept_authors_stays_in_moodles_zip() {
+    let work = Workspace::with_course();
+    work.hand_in(&[
+        ("Ann_1_assignsubmission_file/a.sh", SUM),
+        ("Bob_2_assignsubmission_file/a.sh", SUM),
+    ]);
+    work.graded(&GRADE, &[]);
+    fs::remove_dir_all(work.path("class/Bob_2_assignsubmission_file")).unwrap();
+    work.graded(&GRADE, &["--author", "ann"]);
+    let zip = zip::ZipArchive::new(File::open(work.path("out/feedback.zip")).unwrap());
+    assert_eq!(zip.unwrap().len(), 2);
 }
 
 #[test]
