@@ -227,7 +227,7 @@ impl Reaper {
             for time in [usage.ru_utime, usage.ru_stime] {
                 self.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             }
-            self.peak_memory = self.peak_memory.max(usage.ru_maxrss as u64 * 1024);
+            self.peak_memory = self.peak_memory.max(peak_memory(&usage));
             if id == self.first && self.ending.is_none() {
                 self.ending = Some(if libc::WIFEXITED(status) {
                     Ending::Exited(libc::WEXITSTATUS(status))
@@ -256,6 +256,27 @@ impl Reaper {
             std::thread::sleep(Duration::from_micros(100));
         }
     }
+}
+
+/// A run starts in the init's memory, and the kernel counts that towards the run's peak. So a peak
+/// that is no higher than the init's says nothing, and the pages that the run touched stand for it.
+fn peak_memory(ended: &libc::rusage) -> u64 {
+    // The kernel's counts of resident pages may be off by this many KiB.
+    const SLACK: i64 = 512;
+    // About this much of the C library is mapped around the pages that a program touches.
+    const MAPPED_AHEAD: u64 = 1 << 20;
+    // SAFETY: the structure is plain numbers, and the call writes only to the place given.
+    let own = unsafe {
+        let mut own: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut own);
+        own
+    };
+    let peak = ended.ru_maxrss as u64 * 1024;
+    if ended.ru_maxrss > own.ru_maxrss + SLACK {
+        return peak;
+    }
+    let touched = (ended.ru_minflt + ended.ru_majflt) as u64 * rustix::param::page_size() as u64;
+    peak.min(touched + MAPPED_AHEAD)
 }
 
 fn kill(target: i32) {
