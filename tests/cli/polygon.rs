@@ -53,7 +53,7 @@ fn a_generator_may_write_several_files() {
     work.write("files/many.sh", "echo no luck >&2; exit 5");
     work.run(&["verify"])
         .exits(3)
-        .says("`many` exited with code 5 no luck");
+        .says("`many` exited with code 5: no luck");
 }
 
 #[test]

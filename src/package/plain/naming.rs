@@ -142,15 +142,15 @@ fn split_role(name: &str) -> (Option<Role>, String) {
         let is_input = is_in("i", word_of(letter));
         roles[pieces.len() - 2] = Some(if is_input { Role::Input } else { Role::Output });
     }
-    let (mut rest, mut lost_signs) = (String::new(), "");
+    let (mut rest, mut lost_signs) = (String::new(), None);
     for (piece, role) in pieces.iter().zip(&roles) {
         let signs = &piece[..piece.len() - word_of(piece).len()];
         if role.is_none() {
             // `t1-in2` is `t1-2`, not `t12`.
-            rest.extend([if signs.is_empty() { lost_signs } else { "" }, piece]);
-            lost_signs = "";
-        } else if lost_signs.is_empty() {
-            lost_signs = signs;
+            rest.extend(lost_signs.take().filter(|_| signs.is_empty()));
+            rest += piece;
+        } else {
+            lost_signs.get_or_insert(signs);
         }
     }
     (
@@ -300,7 +300,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
         fn no_sign_is_lost_in_cutting_a_name(name in "(in|Out|input|é|[aI1._ -]){0,8}") {

@@ -7,6 +7,10 @@ fn assert_cannot_include(rig: &Rig, judged: &Judged) {
     if !rig.confines() {
         return judged.assert_accepted();
     }
+    assert_is_refused(judged);
+}
+
+fn assert_is_refused(judged: &Judged) {
     assert_eq!(judged.0["verdict"], "CE", "{:#}", judged.0);
     let message: &str = judged.0["message"].as_str().unwrap();
     assert!(
@@ -25,20 +29,15 @@ fn c_cannot_include_an_answer() {
         with_secret_answer(rig);
         let absolute: String = rig.at("problem/tests/1.ans");
         let through_macro = format!("#define ANSWER \"{absolute}\"\n#include ANSWER");
-        let ways = [
-            format!("#include \"{absolute}\""),
-            "#include \"problem/tests/1.ans\"".into(),
-            through_macro,
-        ];
-        for way in ways {
-            rig.write(
-                "main.c",
-                format!(
-                    "int printf(const char *, ...);\nint main(void) {{ printf(\"%d\",\n{way}\n); }}"
-                ),
-            );
-            assert_cannot_include(rig, &rig.judge_with(&["main.c"]));
-        }
+        let judge = |way: &str| {
+            let start = "int printf(const char *, ...);\nint main(void) { printf(\"%d\",";
+            rig.write("main.c", format!("{start}\n{way}\n); }}"));
+            rig.judge_with(&["main.c"])
+        };
+        assert_cannot_include(rig, &judge(&format!("#include \"{absolute}\"")));
+        assert_cannot_include(rig, &judge(&through_macro));
+        // A relative path is looked for in the program's copy, which has no tests at any level.
+        assert_is_refused(&judge("#include \"problem/tests/1.ans\""));
     });
 }
 
@@ -64,7 +63,7 @@ fn a_link_with_the_name_of_a_header_does_not_lead_to_an_answer() {
         with_secret_answer(rig);
         std::os::unix::fs::symlink(rig.path("problem/tests/1.ans"), rig.path("1.ans.h")).unwrap();
         rig.write("main.c", "int printf(const char *, ...);\nint main(void) { printf(\"%d\",\n#include \"1.ans.h\"\n); }");
-        assert_cannot_include(rig, &rig.judge_with(&["main.c"]));
+        assert_is_refused(&rig.judge_with(&["main.c"]));
     });
 }
 
