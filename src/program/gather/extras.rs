@@ -109,7 +109,9 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<(), BuildError> {
 fn check_no_driver_is_needed(reader: &Reader<'_>, language: &Language) -> Result<(), BuildError> {
     let own = Applies::Language(language.id.clone());
     let extra = &reader.source.extra;
-    if reader.source.problem.is_none() || extra.iter().any(|extra| extra.applies == own) {
+    // The problem's own solutions may be whole programs, and may have to write its answers.
+    let is_own = (reader.source.problem.as_ref()).is_none_or(|it| it.shared.is_some());
+    if is_own || extra.iter().any(|extra| extra.applies == own) {
         return Ok(());
     }
     let mut served = BTreeSet::new();
