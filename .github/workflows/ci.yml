@@ -18,3 +18,12 @@ jobs:
       # Ubuntu restricts user namespaces, and the tests cover the level that needs them.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./
+        with:
+          args: verify problems
