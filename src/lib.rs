@@ -20,6 +20,7 @@
 //! `main`. A program needs no set-up for this, but must link the library rather than load it.
 
 mod author;
+mod batch;
 mod class;
 mod cli;
 mod compare;
@@ -29,14 +30,16 @@ mod package;
 mod problem;
 mod program;
 mod queue;
+mod receive;
 mod report;
 mod results;
 mod run;
 mod sandbox;
 mod shape;
 
-pub use judge::{Error, Judge, Judgement, TestResult};
+pub use judge::{Error, Judge, Judgement, ProblemBuilder, TestResult};
 pub use problem::{Problem, Verdict};
+pub use report::Mismatch;
 pub use sandbox::Sandbox;
 
 // The commands use internals that are not part of the library's interface.

@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ContextValue};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{
-    add, cache, console, describe, diff, doctor, export, generate, grade, log, manual, new, report,
-    schema, stress, test, validate, verify, worker,
+    add, batch, cache, console, describe, diff, doctor, export, generate, grade, help, log, manual,
+    new, receive, report, schema, stress, test, validate, verify, worker,
 };
 
 const EXAMPLES: &str = "\
@@ -68,6 +68,10 @@ enum Command {
     Report(report::ReportArgs),
     /// Judge the jobs that `grade --queue` sends through a NATS server
     Worker(worker::WorkerArgs),
+    /// Take problems and contests from the Competitive Companion browser extension
+    Receive(receive::ReceiveArgs),
+    /// Judge jobs that come as JSON Lines on standard input
+    Batch(batch::BatchArgs),
     /// Compare two files as the judge would, and explain the difference
     Diff(diff::DiffArgs),
     /// Show the languages and protections that work here, and how to get the others
@@ -99,7 +103,9 @@ fn without_login(mut error: clap::Error) -> clap::Error {
 
 /// Runs the `grader` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let app = App::try_parse().unwrap_or_else(|error| without_login(error).exit());
+    let matches = help::with_grouped_commands(App::command()).try_get_matches();
+    let app = matches.and_then(|matches| App::from_arg_matches(&matches));
+    let app = app.unwrap_or_else(|error| without_login(error).exit());
     match app.color {
         clap::ColorChoice::Auto => {}
         clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -120,6 +126,8 @@ pub fn main() -> ExitCode {
         Command::Worker(args) => worker::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Receive(args) => receive::run(&args),
+        Command::Batch(args) => batch::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Cache(args) => cache::run(&args),

@@ -37,6 +37,10 @@ fn write(mut out: impl Write, text: &str) {
     }
 }
 
+pub(super) fn has_lost_output() -> bool {
+    LOST_OUTPUT.get().is_some()
+}
+
 /// Fails if some output was lost. A reader that has gone away wanted no more.
 pub(super) fn check_output() -> Result<(), Failure> {
     match LOST_OUTPUT.get() {

@@ -1,6 +1,7 @@
 //! The arguments that name the one solution to judge, and its problem.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::Args;
 
@@ -41,17 +42,24 @@ pub(super) struct SolutionArgs {
     /// Build C, C++ and Rust with sanitizers or overflow checks, and show the line of a crash
     #[arg(long)]
     pub debug: bool,
+
+    #[arg(skip)]
+    found_problem: OnceLock<PathBuf>,
 }
 
 impl SolutionArgs {
     pub fn problem(&self) -> &Path {
+        self.found_problem.get_or_init(|| self.find_problem())
+    }
+
+    fn find_problem(&self) -> PathBuf {
         let here = Path::new(".");
         let around = || {
             let around = problem_around(self.solution.as_deref()?).filter(|_| !is_problem(here))?;
             tracing::info!("the problem is {}, around the solution", around.display());
             Some(around)
         };
-        self.problem.as_deref().or_else(around).unwrap_or(here)
+        self.problem.clone().or_else(around).unwrap_or(here.into())
     }
 
     pub fn options(&self, rules: &RuleArgs, purpose: Purpose) -> Result<Options, Failure> {

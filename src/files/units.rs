@@ -63,6 +63,18 @@ impl FromStr for Size {
     }
 }
 
+impl Time {
+    pub fn checked(time: Duration) -> Result<Self, String> {
+        time.as_secs_f64().to_string().parse()
+    }
+}
+
+impl Size {
+    pub fn checked(bytes: u64) -> Result<Self, String> {
+        format!("{bytes}b").parse()
+    }
+}
+
 impl fmt::Display for Time {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let milliseconds: f64 = self.0.as_secs_f64() * 1000.0;

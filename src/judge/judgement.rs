@@ -123,6 +123,13 @@ impl Judgement {
         &self.tests
     }
 
+    /// Why the verdict is [`Verdict::CompileError`]: the compiler's words, or the rule of the problem
+    /// that the source breaks. They may quote the source, so escape them before you show them.
+    pub fn compiler_message(&self) -> Option<&str> {
+        let not_run = self.not_run.as_ref().map(NotRun::message);
+        not_run.filter(|_| self.verdict() == Verdict::CompileError)
+    }
+
     /// How strongly the submission was confined.
     pub fn sandbox(&self) -> Sandbox {
         self.sandbox

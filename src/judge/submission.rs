@@ -15,7 +15,7 @@ use super::judgement::{Judgement, NotRun, TestResult};
 use super::score::score;
 use super::tester::{Tester, limits_of};
 use crate::problem::Verdict;
-use crate::program::{Program, Source};
+use crate::program::{Bundle, Program, Source};
 use crate::run::Reuse;
 use crate::run::pool::Invite;
 use crate::sandbox::interrupt;
@@ -189,11 +189,8 @@ impl Judging<'_> {
                 return Some(program);
             }
             Err(_) if interrupt::requested() => {}
-            Err(Unbuilt { language, reason }) => {
-                let judgement = Box::new(Judgement {
-                    not_run: Some(reason),
-                    ..self.judgement(judge, language, Vec::new())
-                });
+            Err(unbuilt) => {
+                let judgement = self.not_run(judge, unbuilt);
                 report(Event::Finished { id: *id, judgement });
             }
         }
@@ -245,14 +242,45 @@ impl Judging<'_> {
         if progress.settled.len() == problem.tests.len() {
             let language = program.language.as_ref().map(|it| it.id.clone());
             let tests = std::mem::take(&mut progress.settled);
-            let judgement = Box::new(Judgement {
-                limits: limits_of(&problem.rules, program),
-                uses_i64d: program.uses_i64d(),
-                not_utf8: program.bundle.not_utf8.clone(),
-                ..self.judgement(judge, language, tests)
-            });
+            let judgement = match self.deferred_check(judge, program, &tests) {
+                Ok(()) => Box::new(Judgement {
+                    limits: limits_of(&problem.rules, program),
+                    uses_i64d: program.uses_i64d(),
+                    not_utf8: program.bundle.not_utf8.clone(),
+                    ..self.judgement(judge, language, tests)
+                }),
+                Err(unbuilt) => self.not_run(judge, unbuilt),
+            };
             report(Event::Finished { id, judgement });
         }
+    }
+
+    /// Checks the syntax where the build left that to the runs, and none of them ended well.
+    fn deferred_check(
+        &self,
+        judge: &Judge,
+        program: &Program,
+        tests: &[TestResult],
+    ) -> Result<(), Unbuilt> {
+        use Verdict::{Accepted, PresentationError, WrongAnswer};
+        let ended_well =
+            |it: &TestResult| matches!(it.verdict, Accepted | WrongAnswer | PresentationError);
+        if !program.bundle.defers_check || tests.iter().any(ended_well) {
+            return Ok(());
+        }
+        let source = Source::Bundle(Bundle {
+            defers_check: false,
+            ..program.bundle.clone()
+        });
+        let build = || (self.submission.task).build_submission(&judge.builder, &source, false);
+        judge.runs.quiet.among_others(build).0.map(drop)
+    }
+
+    fn not_run(&self, judge: &Judge, Unbuilt { language, reason }: Unbuilt) -> Box<Judgement> {
+        Box::new(Judgement {
+            not_run: Some(reason),
+            ..self.judgement(judge, language, Vec::new())
+        })
     }
 
     fn judgement(

@@ -4,11 +4,13 @@
 mod archive;
 mod cases;
 mod cms;
+mod companion;
 mod diagnostics;
 mod dmoj;
 pub(crate) mod export;
 mod formats;
 mod hydro;
+mod inline;
 mod kattis;
 mod open;
 mod options;
@@ -24,10 +26,12 @@ mod write_format;
 mod yaml;
 mod yaml_text;
 
+pub(crate) use companion::{CompanionProblem, LARGEST_MESSAGE};
 pub(crate) use diagnostics::Diagnostics;
+pub(crate) use inline::{InlineTest, MOST_INLINE_TESTS, of_tests};
 pub(crate) use open::open;
 pub(crate) use options::{Options, Purpose};
-pub(crate) use plain::is_searched;
+pub(crate) use plain::{is_searched, is_test_folder};
 pub(crate) use prepare::{Package, Prepared};
 pub(crate) use search::{is_problem, problem_around, problems_apart_from, problems_below};
 pub(crate) use spec::{SPEC_FILE, schema};

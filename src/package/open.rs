@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::{self, Unpacked};
+use super::companion;
 use super::formats::{self, is_marked};
 use super::plain::holds_tests;
 use super::prepare::Package;
@@ -22,13 +23,21 @@ const FOR_PEOPLE: [&str; 4] = [
     "attachments",
 ];
 
-/// `path` is a problem's folder, the file that marks it, or a zip of it.
+/// `path` is a problem's folder, the file that marks it, a zip of it, or a `.prob` file.
 pub(crate) fn open(path: &Path, builder: &Builder) -> Result<Package, LoadError> {
     let real = path
         .canonicalize()
         .map_err(|error| LoadError::at(path, format_args!("cannot open the problem: {error}")))?;
     if archive::is_archive(path) {
         return open_archive(path, &real, builder);
+    }
+    if companion::is_saved_problem(path) {
+        let (entry, name) = companion::unpack(path, builder)?;
+        let root = entry.path().canonicalize();
+        let mut package = read(path, &root.map_err(|it| LoadError::at(path, it))?, builder)?;
+        package.problem.id = name;
+        package.problem.cached.push(Arc::new(entry));
+        return Ok(package);
     }
     if !real.is_dir() {
         let name = path.file_name().unwrap_or_default();

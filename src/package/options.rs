@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::compare::ComparisonChanges;
 use crate::problem::{JudgeProgram, LimitChanges};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     pub purpose: Purpose,
     pub limits: LimitChanges,

@@ -5,6 +5,7 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use super::archive;
+use super::companion::saved_problem_of;
 use super::formats::{is_marked, marks};
 use super::plain::{are_plain_tests, holds_tests, is_test_folder, resembles_tests};
 use crate::files::is_clutter;
@@ -96,8 +97,9 @@ fn search(folder: &Path, depth: usize) -> Vec<PathBuf> {
     found.concat()
 }
 
-/// The nearest folder around a solution that is a problem, short of the current one.
-pub(crate) fn problem_around(solution: &Path) -> Option<&Path> {
+/// The nearest folder around a solution that is a problem, short of the current one, or else the
+/// tests that cph has saved for it.
+pub(crate) fn problem_around(solution: &Path) -> Option<PathBuf> {
     let here = std::env::current_dir().ok()?;
     let is_apart = |it: &&Path| it.canonicalize().is_ok_and(|real| !here.starts_with(real));
     let is_part = |it: &Path| {
@@ -108,6 +110,8 @@ pub(crate) fn problem_around(solution: &Path) -> Option<&Path> {
     // Further up than a problem's own solutions lie, a folder may be anything.
     (folders.take_while(is_apart).take(4))
         .find(|it| is_marked(it) || !is_part(it) && holds_tests(it))
+        .map(Path::to_owned)
+        .or_else(|| saved_problem_of(solution))
 }
 
 /// Whether it is a problem itself, rather than a folder of problems or of something else.

@@ -169,6 +169,7 @@ impl Builder {
             debug,
             self.launcher.level().confines(),
             bundle.digest(),
+            bundle.defers_check,
         );
         let key = blake3::hash(format!("{recipe:?}").as_bytes());
         let mut deed = "reused the build of";
@@ -188,7 +189,7 @@ impl Builder {
         debug: bool,
         folder: &Path,
     ) -> Result<(), BuildError> {
-        let Some(command) = &language.compile else {
+        let Some(command) = language.compile.as_ref().filter(|_| !bundle.defers_check) else {
             return Ok(bundle.write_into(folder)?);
         };
         let mut invocation = self.invocation(command, language, bundle, debug)?;

@@ -8,6 +8,8 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
+use super::Language;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bundle {
     pub language: String,
@@ -31,9 +33,19 @@ pub(crate) struct Bundle {
     pub private: BTreeSet<String>,
     /// The author's sources that were not saved as UTF-8, by their own names.
     pub not_utf8: Vec<String>,
+    /// Whether it is built without the check of its syntax, which a run makes anyway.
+    #[serde(skip)]
+    pub defers_check: bool,
 }
 
 impl Bundle {
+    /// Python compiles a whole file before it runs any of it, so a run that ends well shows that the
+    /// check would pass. For a short job that saves one start of the interpreter in six.
+    pub fn defer_check(&mut self, language: &Language) {
+        let only_parses = (language.compile.iter()).any(|it| it.ends_with("-m py_compile {main}"));
+        self.defers_check = only_parses && self.files.len() == 1;
+    }
+
     pub fn main_text(&self) -> &[u8] {
         self.files.get(&self.main).map_or(&[], Vec::as_slice)
     }

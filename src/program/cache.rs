@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
+use tempfile::TempDir;
+
 use super::config::user_folder;
 
 /// Trimming walks the whole cache, which a command that added little need not wait for each time.
@@ -29,10 +31,20 @@ pub(crate) struct Cache {
 #[derive(Debug)]
 pub(crate) struct CacheEntry {
     path: PathBuf,
+    /// Present where the folder is removed as soon as it is let go.
+    _temporary: Option<TempDir>,
     _lock: File,
 }
 
 impl CacheEntry {
+    fn kept(path: PathBuf, lock: File) -> Self {
+        Self {
+            path,
+            _temporary: None,
+            _lock: lock,
+        }
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -70,7 +82,7 @@ impl Cache {
             return None;
         }
         let _ = lock.set_modified(SystemTime::now());
-        Some(CacheEntry { path, _lock: lock })
+        Some(CacheEntry::kept(path, lock))
     }
 
     /// Finds the entry, or has `fill` make it in an empty folder.
@@ -83,30 +95,44 @@ impl Cache {
         if let Some(entry) = self.find(kind, key) {
             return Ok(entry);
         }
-        let folder = self.folder_of(kind)?;
-        let (draft, lock) = loop {
-            let draft = tempfile::Builder::new()
-                .prefix("draft-")
-                .tempdir_in(&folder)?;
-            let held = File::open(draft.path()).and_then(|lock| lock.lock_shared().map(|()| lock));
-            // Another process may clear the cache between the two steps.
-            if draft.path().exists() {
-                break (draft, held?);
-            }
-        };
+        let (draft, lock) = self.draft(kind)?;
         fill(draft.path())?;
         let size: u64 = size_of(draft.path());
         let path: PathBuf = self.path(kind, key);
         let entry: CacheEntry = match fs::rename(draft.path(), &path) {
             Ok(()) => {
                 let _ = draft.keep();
-                CacheEntry { path, _lock: lock }
+                CacheEntry::kept(path, lock)
             }
             // Another process was faster.
             Err(error) => self.find(kind, key).ok_or(error)?,
         };
         self.grow(size);
         Ok(entry)
+    }
+
+    /// An empty folder that lasts while it is held. A later trim removes what a kill leaves of it.
+    pub fn temporary(&self) -> io::Result<CacheEntry> {
+        let (draft, lock) = self.draft("temporary")?;
+        Ok(CacheEntry {
+            path: draft.path().canonicalize()?,
+            _temporary: Some(draft),
+            _lock: lock,
+        })
+    }
+
+    fn draft(&self, kind: &str) -> io::Result<(TempDir, File)> {
+        let folder = self.folder_of(kind)?;
+        loop {
+            let draft = tempfile::Builder::new()
+                .prefix("draft-")
+                .tempdir_in(&folder)?;
+            let held = File::open(draft.path()).and_then(|lock| lock.lock_shared().map(|()| lock));
+            // Another process may clear the cache between the two steps.
+            if draft.path().exists() {
+                return Ok((draft, held?));
+            }
+        }
     }
 
     /// Reads an entry that is one small file.

@@ -16,6 +16,7 @@ pub(crate) mod html;
 pub(crate) mod inputs;
 mod json_mismatch;
 pub(crate) mod junit;
+mod library;
 mod marks;
 pub(crate) mod mismatch;
 mod outcome;
@@ -30,3 +31,5 @@ mod test_remarks;
 pub(crate) mod text;
 pub(crate) mod verdicts;
 pub(crate) mod verification;
+
+pub use library::Mismatch;

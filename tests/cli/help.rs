@@ -4,8 +4,8 @@ use crate::support::Workspace;
 
 fn commands(work: &Workspace) -> Vec<String> {
     let help = work.run(&["--help"]).exits(0).out;
-    let list = help.split("Commands:\n").nth(1).unwrap();
-    let lines = list.lines().take_while(|line| !line.is_empty());
+    let list = help.split("\nOptions:").next().unwrap();
+    let lines = list.lines();
     let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let names = names.filter(|name| !["", "help"].contains(name));
     names.map(str::to_owned).collect()
@@ -44,4 +44,9 @@ fn bash_completes_commands_and_options() {
     };
     assert_eq!(complete("str"), "stress");
     assert_eq!(complete("test --time"), "--time-limit");
+}
+
+#[test]
+fn the_commands_are_listed_by_who_uses_them() {
+    insta::assert_snapshot!(Workspace::new().run(&["--help"]).exits(0).out);
 }

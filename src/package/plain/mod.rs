@@ -9,7 +9,8 @@ mod search;
 mod unnamed;
 
 pub(super) use layout::{Layout, NamePattern};
-pub(super) use naming::{TEST_FOLDERS, is_sample, is_test_folder};
+pub(crate) use naming::is_test_folder;
+pub(super) use naming::{TEST_FOLDERS, is_sample};
 pub(crate) use recognise::is_searched;
 pub(super) use recognise::{are_plain_tests, holds_tests, resembles_tests};
 pub(super) use search::add_tests;
