@@ -8,8 +8,8 @@ use super::actions;
 use super::exit::Failure;
 use crate::files::write_atomically;
 use crate::report::signature::is_replaceable;
-use crate::report::{html, junit};
-use crate::results::Document;
+use crate::report::{gradescope, html, junit};
+use crate::results::{Document, SubmissionRecord};
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "For CI")]
@@ -25,6 +25,14 @@ pub(super) struct CiArgs {
     /// Leave out the data of secret tests, and what programs printed on them
     #[arg(long)]
     pub hide_secrets: bool,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "For CI")]
+pub(super) struct GradescopeArgs {
+    /// Write the results.json of a Gradescope autograder, with secret tests hidden
+    #[arg(long, value_name = "FILE", value_parser = report_file)]
+    gradescope: Option<PathBuf>,
 }
 
 fn report_file(text: &str) -> Result<PathBuf, &'static str> {
@@ -51,6 +59,39 @@ fn cannot_write(path: &Path, error: std::io::Error) -> Failure {
     Failure::usage(format!("cannot write {}: {error}", path.display()))
 }
 
+fn write(path: &Path, content: &[u8]) -> Result<(), Failure> {
+    write_atomically(&destination(path)?, content).map_err(|error| cannot_write(path, error))
+}
+
+impl GradescopeArgs {
+    /// Removes an earlier result, which Gradescope would take for this one's if judging failed.
+    pub fn prepare(&self, others: &CiArgs) -> Result<(), Failure> {
+        let Some(path) = &self.gradescope else {
+            return Ok(());
+        };
+        let real = destination(path)?;
+        for other in others.junit.iter().chain(&others.html) {
+            if destination(other)? == real {
+                return Err(Failure::usage(
+                    "--gradescope names the file of another report",
+                ));
+            }
+        }
+        if real.exists() {
+            std::fs::remove_file(real).map_err(|error| cannot_write(path, error))?;
+        }
+        Ok(())
+    }
+
+    pub fn publish(&self, record: &SubmissionRecord) -> Result<(), Failure> {
+        let results = |path| Some((path, gradescope::render(record)?));
+        match self.gradescope.as_deref().and_then(results) {
+            Some((path, results)) => write(path, results.as_bytes()),
+            None => Ok(()),
+        }
+    }
+}
+
 impl CiArgs {
     /// Fails if a report would destroy a file. Commands ask before they judge.
     pub fn check(&self) -> Result<(), Failure> {
@@ -65,10 +106,6 @@ impl CiArgs {
     /// Writes the files that were asked for, and tells the CI system.
     pub fn publish(&self, document: &Document, prints_json: bool) -> Result<(), Failure> {
         actions::tell(document, prints_json);
-        let write = |path: &Path, content: &[u8]| {
-            write_atomically(&destination(path)?, content)
-                .map_err(|error| cannot_write(path, error))
-        };
         if let Some(path) = &self.junit {
             write(path, &junit::render(document))?;
         }

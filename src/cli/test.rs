@@ -6,7 +6,7 @@ use std::sync::Arc;
 use clap::Args;
 use serde::Serialize;
 
-use super::ci_args::CiArgs;
+use super::ci_args::{CiArgs, GradescopeArgs};
 use super::exit::{Exit, Failure, Outcome};
 use super::hints::Attempt;
 use super::judge_args::JudgeArgs;
@@ -19,7 +19,7 @@ use super::watch::Watched;
 use super::{again, cache, console};
 use crate::author::{ProblemTools, Reduced, Reproduction, Slot};
 use crate::files::ending;
-use crate::judge::{BuiltTask, Extent, Judge, Judgement, Submission, TestResult};
+use crate::judge::{BuiltTask, Extent, Judge, Judgement, NotRun, Submission, TestResult};
 use crate::package::{Options, Prepared, Purpose};
 use crate::problem::{Problem, Verdict};
 use crate::program::Source;
@@ -72,6 +72,9 @@ pub(super) struct TestArgs {
     ci: CiArgs,
 
     #[command(flatten)]
+    gradescope: GradescopeArgs,
+
+    #[command(flatten)]
     min_score: MinScoreArgs,
 
     #[command(flatten)]
@@ -103,6 +106,7 @@ pub(super) fn run(args: &TestArgs) -> Outcome {
         ));
     }
     args.ci.check()?;
+    args.gradescope.prepare(&args.ci)?;
     let judge: Judge = args.machine.judge()?;
     if args.watch {
         let watched = Watched {
@@ -207,6 +211,9 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
             .check_settled(problem)
             .map_err(Failure::usage)?;
     }
+    if !interrupt::requested() {
+        args.gradescope.publish(&document.submissions[0])?;
+    }
     Ok(match judgement.verdict() {
         _ if interrupt::requested() => Exit::Interrupted,
         _ if judgement.has_judge_error() => Exit::JudgeFailed,
@@ -279,7 +286,11 @@ fn judge_aloud(
             progress.print(&format!("{}{line}", gap.take().unwrap_or_default()));
         }
     })?;
-    let mut judgement: Judgement = judgement.or_error()?;
+    // An upload that is no program is the student's doing, so it gets its score.
+    if let Some(NotRun::Unusable(_)) = judgement.not_run {
+        args.gradescope.publish(&record(&judgement))?;
+    }
+    let mut judgement = judgement.or_error()?;
     if args.ci.hide_secrets {
         judgement.hide_secrets();
     }

@@ -10,6 +10,7 @@ pub(crate) mod feedback;
 pub(crate) mod findings;
 pub(crate) mod github;
 pub(crate) mod gradebook;
+pub(crate) mod gradescope;
 pub(crate) mod grid;
 pub(crate) mod group_grid;
 pub(crate) mod html;

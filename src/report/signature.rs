@@ -6,7 +6,8 @@ use std::path::Path;
 
 /// How each kind of report starts, in this release and in every earlier one. White space between
 /// the tags does not count.
-const STARTS: [&str; 2] = [
+const STARTS: [&str; 3] = [
+    r#"{ "extra_data": { "written_by": "grader" },"#,
     r#"<?xml version="1.0" encoding="UTF-8"?> <testsuites name="grader""#,
     r#"<!doctype html> <html lang="en"> <head> <meta charset="utf-8">
        <meta name="viewport" content="width=device-width, initial-scale=1">

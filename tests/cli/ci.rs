@@ -253,3 +253,46 @@ fn an_annotation_names_its_file_from_the_top_of_the_workspace() {
         assert!(found.starts_with(start), "{found}");
     }
 }
+
+const GRADESCOPE: [&str; 2] = ["--gradescope", "results/results.json"];
+
+fn for_gradescope(work: &Workspace, source: &str, code: i32) -> serde_json::Value {
+    work.write("main.sh", source);
+    work.run(&[&TEST[..], &GRADESCOPE].concat()).exits(code);
+    serde_json::from_str(&work.text_of(GRADESCOPE[1])).unwrap()
+}
+
+#[test]
+fn gradescope_gets_the_score_and_nothing_of_secret_tests() {
+    let work = Workspace::with_course();
+    let results = for_gradescope(&work, "read a b; echo told $a >&2; echo $a", 1);
+    assert!(!results.to_string().contains(SECRET));
+    insta::assert_snapshot!(work.text_of(GRADESCOPE[1]));
+
+    let groups = "[[groups]]\nname = \"secret\"\npoints = 8\n";
+    work.write("problems/sum/problem.toml", groups);
+    let results = for_gradescope(&work, SUM, 0);
+    assert_eq!(results["score"], 8.0);
+    assert!(results["tests"][0]["score"].is_null());
+    assert_eq!(results["tests"][4]["max_score"], 8.0);
+    assert_eq!(results["tests"][4]["visibility"], "hidden");
+}
+
+#[test]
+fn gradescope_gets_no_points_for_no_program_and_no_file_for_a_fault_of_the_judge() {
+    let work = Workspace::with_course();
+    for (source, code, reason) in [("if", 1, "syntax error"), (" ", 2, "is empty")] {
+        let results = for_gradescope(&work, source, code);
+        assert_eq!(results["score"], 0.0);
+        assert!(results["output"].as_str().unwrap().contains(reason));
+    }
+    work.write("main.sh", SUM)
+        .write("problems/sum/problem.toml", "checker.mode = \"regex\"")
+        .write("problems/sum/tests/secret/1.ans", "(");
+    work.run(&[&TEST[..], &GRADESCOPE].concat()).exits(3);
+    assert!(!work.path(GRADESCOPE[1]).exists());
+
+    work.write(GRADESCOPE[1], "{\"format\": 1}");
+    let ran = work.run(&[&TEST[..], &GRADESCOPE].concat()).exits(2);
+    ran.says("would be overwritten");
+}
