@@ -34,7 +34,9 @@ fn main() {
     work.write("answer", &text)
         .write("equal", &text)
         .write("crlf", text.replace('\n', "\r\n"))
-        .write("spaces", text.replace('\n', " \n"));
+        .write("spaces", text.replace('\n', " \n"))
+        .write("words", text.replace('\n', " apples.\n") + "Done.\n")
+        .write("pattern", "^Done\\.$\n");
 
     let diff = |other: &str, mode: &str| work.grader(&["diff", "answer", other, "--compare", mode]);
     let [cmp, equal, crlf, crlf_lines, spaces] = take_turns(
@@ -54,8 +56,23 @@ fn main() {
     crlf_lines.show_cost("one has CRLF, by lines", &cmp, Target::AtMost(5.0));
     spaces.show_cost("one has trailing spaces", &cmp, Target::None);
 
-    let peaks = ["equal", "crlf", "spaces"].map(|other| peak_memory(&mut diff(other, "tokens")));
-    let peak: f64 = peaks.into_iter().max().unwrap_or(0) as f64 / 1e6;
+    let regex = || work.grader(&["diff", "pattern", "words", "--compare", "regex"]);
+    let [by_numbers, by_contains, by_regex] = take_turns(
+        3,
+        [
+            &mut || time(&mut diff("words", "numbers")),
+            &mut || time(&mut diff("words", "contains")),
+            &mut || time(&mut regex()),
+        ],
+    );
+    by_numbers.show_cost("a word on each line, numbers", &cmp, Target::None);
+    by_contains.show_cost("a word on each line, contains", &cmp, Target::None);
+    by_regex.show_cost("the last line, regex", &cmp, Target::None);
+
+    let plain = ["equal", "crlf", "spaces"].map(|other| diff(other, "tokens"));
+    let searches = [diff("words", "numbers"), diff("words", "contains"), regex()];
+    let peaks = (plain.into_iter().chain(searches)).map(|mut it| peak_memory(&mut it));
+    let peak = peaks.max().unwrap_or(0) as f64 / 1e6;
     let outcome = Target::AtMost(MOST_MEGABYTES).outcome(peak);
     println!("  {:<34}{peak:>10.2} MB{outcome}", "peak memory");
 }
