@@ -13,6 +13,7 @@ mod expr;
 mod generate;
 mod infer;
 mod locate;
+mod mixer;
 mod model;
 mod number;
 mod parse;

@@ -168,11 +168,11 @@ impl Generator<'_> {
             numbers.truncate(length);
             return Ok(numbers);
         }
-        let mut seen = Seen::with_capacity_and_hasher(length, Default::default());
+        let mut seen = Seen::with_capacity(length);
         while numbers.len() < length {
             let mut value: i128 = self.within(slot, low, high);
             // Over half of the choices are free, so this takes under two draws on average.
-            while !seen.insert(value) {
+            while !seen.insert_number(value - low) {
                 value = self.random.between(low, high);
             }
             numbers.push(value);

@@ -5,8 +5,9 @@ use std::hash::Hasher;
 use super::draw::Style;
 use super::generator::{Drawn, Generator, unsatisfiable};
 use super::overrides::{FORMS, Form};
-use super::seen::{Mixer, Seen};
+use super::seen::Seen;
 use crate::shape::expr::Condition;
+use crate::shape::mixer::Mixer;
 use crate::shape::model::{Block, Graph, Line, Slot, Variable};
 
 /// Two vertices, numbered from 0.
@@ -185,10 +186,7 @@ impl<'a> Generator<'a> {
             return Ok(());
         }
         let graph = rules.graph;
-        let mut seen = Seen::with_capacity_and_hasher(
-            if graph.simple { count } else { 0 },
-            Default::default(),
-        );
+        let mut seen = Seen::with_capacity(if graph.simple { count } else { 0 });
         let mut is_new =
             |&(from, to): &Edge| !graph.simple || (from != to && seen.insert(graph.key(from, to)));
         edges.retain(&mut is_new);

@@ -91,7 +91,7 @@ fn bad_edge(
         }
         let child = graph.child?;
         let children = edges.iter().map(|edge| edge[child]);
-        let (place, _) = first_repeat([0].into_iter().chain(children).zip(0..).collect())?;
+        let (place, _) = first_repeat([0].into_iter().chain(children).zip(0..))?;
         return Some((
             place - 1,
             "points the wrong way for a tree rooted at its first vertex".to_owned(),
@@ -99,17 +99,7 @@ fn bad_edge(
     }
     if graph.simple {
         let keys = edges.iter().map(|&[from, to]| graph.key(from, to));
-        // Most graphs have few enough vertices for a key that sorts faster.
-        let repeat = if edges.as_flattened().iter().all(|&end| end >> 32 == 0) {
-            first_repeat(
-                keys.map(|(from, to)| (from << 32 | to) as u64)
-                    .zip(0..)
-                    .collect(),
-            )
-        } else {
-            first_repeat(keys.zip(0..).collect())
-        };
-        let repeat = repeat.map(|(position, earlier)| {
+        let repeat = first_repeat(keys.zip(0..)).map(|(position, earlier)| {
             (
                 position,
                 format!("repeats line {}", first_line + earlier as u64),

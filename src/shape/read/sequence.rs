@@ -1,20 +1,35 @@
 //! Checks that the values of an array or a column are sorted or distinct.
 
+use std::hash::Hash;
+
 use super::cursor::shown;
 use super::reader::{Checked, Reader};
+use crate::shape::mixer::Mixer;
 use crate::shape::model::{Block, Slot};
+use crate::shape::number;
 
 /// The values so far. Those that must be distinct are kept, each with its offset in the file.
 #[derive(Clone, Default)]
 pub(super) struct Sequence<'a> {
     previous: Option<(i128, &'a [u8])>,
-    numbers: Vec<(i128, usize)>,
+    /// The offset is in the low bits and a hash of the value in the others, to keep them small.
+    numbers: Vec<u64>,
     words: Vec<(&'a [u8], usize)>,
 }
 
 /// The places of the earliest repeat and of what it repeats. Sorting keeps to the processor's cache,
 /// where a hash table of a million values misses it at every step.
-pub(super) fn first_repeat<T: Ord>(mut placed: Vec<(T, usize)>) -> Option<(usize, usize)> {
+pub(super) fn first_repeat<T: Ord + Hash>(
+    values: impl Iterator<Item = (T, usize)> + Clone,
+) -> Option<(usize, usize)> {
+    // Hashes are small and sort fast, and mostly show that nothing repeats.
+    let mut hashes: Vec<_> = values
+        .clone()
+        .map(|(value, _)| Mixer::hash_of(value))
+        .collect();
+    hashes.sort_unstable();
+    hashes.windows(2).find(|pair| pair[0] == pair[1])?;
+    let mut placed: Vec<_> = values.collect();
     placed.sort_unstable();
     let equal = placed.windows(2).filter(|pair| pair[0].0 == pair[1].0);
     equal.map(|pair| (pair[1].1, pair[0].1)).min()
@@ -33,6 +48,7 @@ impl<'a> Reader<'a> {
         if self.is_answer || !(variable.sorted || variable.distinct) {
             return Ok(());
         }
+        let offset_bits = self.offset_bits();
         let sequence = &mut self.sequences[slot];
         let key = if variable.is_word() {
             (0, word)
@@ -42,7 +58,10 @@ impl<'a> Reader<'a> {
         if variable.distinct && variable.is_word() {
             sequence.words.push((word, self.cursor.word_start()));
         } else if variable.distinct {
-            sequence.numbers.push((value, self.cursor.word_start()));
+            let hash = Mixer::hash_of(value) & !offset_bits;
+            sequence
+                .numbers
+                .push(hash | self.cursor.word_start() as u64);
         }
         let side = match sequence.previous.replace(key) {
             Some(last) if variable.descending && last < key => "greater",
@@ -61,7 +80,10 @@ impl<'a> Reader<'a> {
     /// Ends an array or a column, so that the next starts afresh.
     pub(super) fn end_sequence(&mut self, slot: Slot) -> Checked {
         let Sequence { numbers, words, .. } = std::mem::take(&mut self.sequences[slot]);
-        let Some((offset, _)) = first_repeat(numbers).or_else(|| first_repeat(words)) else {
+        let Some((offset, _)) = self
+            .repeated_number(slot, numbers)
+            .or_else(|| first_repeat(words.iter().copied()))
+        else {
             return Ok(());
         };
         let variable = &self.shape.variables[slot];
@@ -73,6 +95,26 @@ impl<'a> Reader<'a> {
         }
         let message = format!("{label} is {}, a repeat of an earlier value", shown(word));
         Err(cursor.invalid(&variable.name, message))
+    }
+
+    fn offset_bits(&self) -> u64 {
+        (self.cursor.bytes.len() as u64 + 1).next_power_of_two() - 1
+    }
+
+    /// As [`first_repeat`]. Only the numbers that share a hash are read again.
+    fn repeated_number(&self, slot: Slot, mut numbers: Vec<u64>) -> Option<(usize, usize)> {
+        let (bits, places) = (self.offset_bits(), self.shape.variables[slot].precision());
+        numbers.sort_unstable();
+        let alike = numbers.chunk_by(|left, right| left | bits == right | bits);
+        let suspects = alike.filter(|run| run.len() > 1).flatten().map(|entry| {
+            let offset = (entry & bits) as usize;
+            let mut words = self.cursor.bytes[offset..].split(u8::is_ascii_whitespace);
+            (
+                number::parse(words.next().unwrap_or_default(), places).ok(),
+                offset,
+            )
+        });
+        first_repeat(suspects.collect::<Vec<_>>().into_iter())
     }
 
     pub(super) fn end_columns(&mut self, block: &Block) -> Checked {
