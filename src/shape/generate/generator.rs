@@ -19,8 +19,6 @@ const FILE_TRIES: u32 = 24;
 const ROUND_TRIES: u32 = 20;
 const DISTINCT_ROUND_TRIES: u32 = 100_000;
 const LINE_TRIES: u32 = 500;
-/// Values and rounds drawn for one input, kept or not. The largest file has half as many.
-const MAX_WORK: u64 = MAX_BYTES as u64;
 /// How much work may be thrown away for one line or round, beyond a few tries.
 const MAX_WASTE: u64 = 300_000;
 /// About how many values a file gets where neither its bounds nor an override ask for more.
@@ -64,29 +62,37 @@ pub(super) struct Generator<'a> {
     /// How often the current block runs in all, and how often from now on, as far as is known.
     pub runs: i128,
     pub runs_left: i128,
+    /// Values and rounds drawn for one input, kept or not. The largest file has half as many as bytes.
     work: u64,
+    most_bytes: usize,
 }
 
 impl Shape {
     /// A valid input, the same for the same description and settings.
     pub(crate) fn generate(&self, settings: &Settings) -> Result<Vec<u8>, GenerateError> {
+        self.generate_within(settings, MAX_BYTES)
+    }
+
+    /// The same, but gives up sooner on an input that is large or hard to find.
+    pub(crate) fn generate_within(&self, settings: &Settings, most_bytes: usize) -> Drawn<Vec<u8>> {
         let mut random = Random::new(settings.seed);
         let sums: Vec<Sum> = self.sums();
         let mut work: u64 = 0;
         let mut attempt: u32 = 0;
         loop {
             let mut generator = Generator::new(self, &sums, settings, &mut random, attempt, work);
+            generator.most_bytes = most_bytes;
             let outcome: Drawn = generator.statements(&self.body);
             work = generator.work;
             let input: Vec<u8> = generator.writer.finish();
             let error: GenerateError = match outcome.map(|()| self.validate(&input)) {
-                _ if input.len() > MAX_BYTES => GenerateError::TooLarge,
+                _ if input.len() > most_bytes => GenerateError::TooLarge,
                 Ok(Ok(_)) => return Ok(input),
                 Ok(Err(invalid)) => GenerateError::Unsatisfiable(invalid.message),
                 Err(error) => error,
             };
             attempt += 1;
-            if attempt == FILE_TRIES || work > MAX_WORK / 8 {
+            if attempt == FILE_TRIES || work > most_bytes as u64 / 8 {
                 return Err(error);
             }
         }
@@ -160,6 +166,7 @@ impl<'a> Generator<'a> {
             runs: 1,
             runs_left: 1,
             work,
+            most_bytes: MAX_BYTES,
         }
     }
 
@@ -171,8 +178,8 @@ impl<'a> Generator<'a> {
     }
 
     pub fn check_room(&self, count: i128) -> Drawn {
-        let is_too_large: bool = count > MAX_BYTES as i128 - self.writer.len() as i128;
-        if is_too_large || self.work > MAX_WORK {
+        let is_too_large: bool = count > self.most_bytes as i128 - self.writer.len() as i128;
+        if is_too_large || self.work > self.most_bytes as u64 {
             return Err(GenerateError::TooLarge);
         }
         Ok(())

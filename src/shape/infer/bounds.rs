@@ -1,50 +1,19 @@
-//! Bounds a value by the values before it, as in `l <= r <= n`, and lets counts go down.
+//! Bounds a value by the values before it, as in `l <= r <= n`.
 
-use super::claims::{Claim, Draft};
+use super::draft::{Claim, Draft};
+use super::instance::Width;
+use super::layout::Rounds;
 use super::plan::POSITION;
-use super::row::Width;
-use super::search::Rounds;
 use super::size::{Form, Size, Var};
 use super::tally::Gap;
 use super::types::Type;
-use crate::shape::number::LARGEST;
 
-/// So many tests would reach the true lower bound of a count, if they come this near to 1.
-const MANY_TESTS: usize = 10;
-const SMALL_COUNT: i128 = 4;
+/// An order between two values that problems seldom promise must hold this often.
+const FEW_VALUES: u64 = 6;
 /// The most bounds on one side of a value.
 const MOST_BOUNDS: usize = 3;
 
 impl Draft<'_> {
-    /// What `size` can be where it bounds `var`.
-    pub fn reach(&self, var: Var, size: Size) -> Option<(i128, i128)> {
-        size.range(|other| match other {
-            _ if !self.is_index(other) => {
-                let ((low, high), scale) = (self.rules[other].range, self.facts.scale(var, other));
-                (
-                    low.saturating_mul(scale).max(-LARGEST),
-                    high.saturating_mul(scale).min(LARGEST),
-                )
-            }
-            POSITION => (1, self.most_rounds(var)),
-            _ => (1, self.most_rounds(other)),
-        })
-    }
-
-    /// The most elements of an array, or rounds of the loop with this index.
-    fn most_rounds(&self, var: Var) -> i128 {
-        let size = self.facts.plan.sizes().find(|own| own.0 == var);
-        let range = |other| {
-            if self.is_index(other) {
-                (1, self.most_rounds(other))
-            } else {
-                self.rules[other].range
-            }
-        };
-        size.and_then(|(_, size)| size.range(range))
-            .map_or(i128::from(u64::MAX), |reach| reach.1.max(1))
-    }
-
     /// Finds the expression that a value or a length always equals.
     pub(super) fn equate(&mut self, var: Var) {
         let (field, own) = (&self.facts.plan.fields[var], &self.facts.fields[var]);
@@ -58,8 +27,21 @@ impl Draft<'_> {
                 && own.span.most > 1
                 && is_plain
                 && offset == 0
-                && gap.form.vars().all(|other| !self.is_index(other));
-            let needed = if is_plain && offset.abs() <= 1 { 2 } else { 4 };
+                && gap.form.vars().all(|other| {
+                    !(self.is_index(other)
+                        || self.facts.types[other].is_word() && own.span.is_constant())
+                });
+            let numbers_lines =
+                field.line == var && gap.form.vars().all(|other| self.is_index(other));
+            let needed = match offset {
+                -1..=1
+                    if is_plain && (is_word || self.is_header(var) && !self.is_in_cases(var)) =>
+                {
+                    2
+                }
+                -1..=0 if is_plain && numbers_lines => 3,
+                _ => 6,
+            };
             gap.span.is_constant()
                 && offset.abs() <= 2
                 && (is_natural
@@ -67,6 +49,7 @@ impl Draft<'_> {
         };
         let usable = own.gaps.iter().filter(|gap| {
             self.facts.types[var].places().most == 0
+                && !gap.form.vars().any(|other| self.is_case_count(other))
                 && gap
                     .form
                     .vars()
@@ -87,59 +70,6 @@ impl Draft<'_> {
                 .extend([Claim::AtLeast(size), Claim::AtMost(size)]);
             for other in size.form.vars().filter(|&other| other != POSITION) {
                 self.rules[other].is_count |= is_word || field.is_count;
-            }
-        }
-    }
-
-    pub(super) fn lower_counts(&mut self) {
-        let (plan, shown) = (self.facts.plan, self.rules.clone());
-        let lowered = |least: i128| {
-            if self.facts.tests >= MANY_TESTS && least <= SMALL_COUNT {
-                least
-            } else {
-                least.min(1)
-            }
-        };
-        for (var, rules) in self.rules.iter_mut().enumerate() {
-            let span = self.facts.fields[var].span;
-            let is_free_word = self.facts.types[var].is_word() && !span.is_constant();
-            if rules.is_count
-                || is_free_word
-                || plan.fields[var].width.is_none()
-                || rules.equals().is_some() && self.facts.types[var].is_word()
-            {
-                rules.range.0 = lowered(rules.range.0);
-            }
-            rules.lengths.0 = lowered(rules.lengths.0);
-        }
-        // Nothing becomes empty that never was: `n - 1` edges need two vertices.
-        let words = (0..shown.len())
-            .filter(|&var| self.facts.types[var].is_word())
-            .filter_map(|var| Some((var, shown[var].equals()?)));
-        for (var, size) in plan.sizes().chain(words).collect::<Vec<_>>() {
-            let least = if plan.fields[var].is_array() {
-                shown[var].lengths.0
-            } else {
-                shown[var].range.0
-            };
-            let Some(count) = size
-                .form
-                .vars()
-                .next()
-                .filter(|&count| !self.is_index(count))
-            else {
-                continue;
-            };
-            for _ in 0..3 {
-                let is_short = size.value(|other| {
-                    Some(if self.is_index(other) {
-                        1
-                    } else {
-                        self.rules[other].range.0
-                    })
-                }) < Some(least.min(1));
-                let range = &mut self.rules[count].range;
-                range.0 = (range.0 + i128::from(is_short)).min(shown[count].range.0);
             }
         }
     }
@@ -182,7 +112,8 @@ impl Draft<'_> {
         let mut lowers: Vec<_> = gaps.iter().filter_map(|gap| self.lower(var, gap)).collect();
         // A graph ignores the ranges of its ends, so they imply nothing.
         uppers.retain(|&size| {
-            graph.is_some() || self.reach(var, size).is_some_and(|reach| reach.0 < high)
+            let may_shrink = self.has_validator && matches!(size.form, Form::Of(other) if !self.is_index(other) && self.rules[other].is_count);
+            graph.is_some() || self.reach(var, size).is_some_and(|reach| may_shrink || reach.0 < high)
         });
         lowers.retain(|&size| {
             graph.is_some() || self.reach(var, size).is_some_and(|reach| reach.1 > low)
@@ -244,14 +175,7 @@ impl Draft<'_> {
         let (Form::Of(other), plan) = (gap.form, self.facts.plan) else {
             return false;
         };
-        let rounds = |var: Var| {
-            plan.fields[var]
-                .within
-                .and_then(|position| match plan.loops[position].rounds {
-                    Rounds::Counted(size) => Some(size.form),
-                    _ => None,
-                })
-        };
+        let rounds = |var: Var| self.rounds_around(var);
         let pair = [Some(Form::Of(var)), Some(gap.form)];
         let is_pair = |left, right| [left, right] == pair || [right, left] == pair;
         // The two sides of a grid, or the vertices and the edges of a graph.
@@ -285,6 +209,15 @@ impl Draft<'_> {
                 && (0..plan.fields.len()).any(are_sides)
     }
 
+    /// What counts the innermost loop around a value.
+    fn rounds_around(&self, var: Var) -> Option<Form> {
+        let plan = self.facts.plan;
+        match plan.loops[plan.fields[var].within?].rounds {
+            Rounds::Counted(size) => Some(size.form),
+            _ => None,
+        }
+    }
+
     /// The number of cases bounds nothing within them, nor does the number of a case.
     fn is_case_count(&self, var: Var) -> bool {
         self.cases
@@ -293,6 +226,7 @@ impl Draft<'_> {
 
     fn upper(&self, var: Var, gap: &Gap) -> Option<Size> {
         let (own, most) = (&self.facts.fields[var], gap.span.most);
+        let fields = &self.facts.plan.fields;
         let is_exact = self.facts.types[var].places().most == 0;
         let is_tight = most == 0 || most == -1;
         let offset = if most == -1 || most < 0 && (own.span.least == 0 || self.is_header(var)) {
@@ -333,18 +267,28 @@ impl Draft<'_> {
                     && (has_root || own.order.sequences >= 6)
             }
             Form::Of(other) if self.facts.types[var].is_word() => {
-                most == 0 && gap.hits >= 3
-                    || self.facts.types[other].is_word() && self.is_header(var)
+                most == 0 && gap.hits >= 3 && !own.span.is_constant()
+                    || self.facts.types[other].is_word()
+                        && self.is_header(var)
+                        && own.span.seen >= 3
             }
             Form::Of(other) if self.facts.types[other].is_word() => {
-                gap.was_close && own.span.least >= 0
+                gap.was_close
+                    && own.span.least >= 0
+                    && (self.is_header(var) || !self.rules[var].is_count)
             }
-            Form::Of(other)
-                if self.facts.plan.fields[other].line == self.facts.plan.fields[var].line =>
-            {
-                own.span.seen >= 2 || self.is_header(var)
+            // As in `n k`, the bound is mostly a size, which comes first.
+            Form::Of(other) if self.is_header(var) => {
+                self.rules[other].is_count
+                    || fields[other].line == other && (fields[var].line == other || gap.was_close)
+                    || own.span.seen >= if other + 1 == var { 2 } else { FEW_VALUES }
             }
-            Form::Of(_) => self.is_header(var) || gap.was_close || is_tight,
+            Form::Of(other) if fields[other].line == fields[var].line => own.span.seen >= 2,
+            // The number of edges or queries seldom bounds what they hold.
+            Form::Of(_) if self.rounds_around(var) == Some(gap.form) => {
+                is_tight || gap.was_close && own.span.seen >= 30
+            }
+            Form::Of(_) => gap.was_close || is_tight,
             _ if self.facts.types[var].is_word() => false,
             Form::Difference(..) => is_tight && gap.hits >= 3 && own.span.seen >= 12,
             Form::Product(..) if self.is_header(var) => gap.was_close && own.span.seen >= 8,
@@ -370,13 +314,26 @@ impl Draft<'_> {
                 && seen >= 12
                 && !is_word(var)
                 && self.facts.fields[var].order.falls > 0
+                && self
+                    .reach(var, gap.form.plus(1))
+                    .is_some_and(|reach| self.facts.fields[var].span.most <= reach.1)
+        } else if gap.span.is_constant() && least == 0 {
+            // With the upper bound, this would be an equality that the tests are too few for.
+            false
         } else if least < 0 {
             least == -1 && self.rules[var].is_count && self.rules[other].is_count && seen >= 4
         } else if is_word(var) || is_word(other) {
             is_word(var) && self.is_header(var) && (is_word(other) || least == 0) && seen >= 4
         } else {
-            let is_beside = fields[other].line == fields[var].line && seen >= 2;
-            is_beside || self.is_header(var) && self.is_header(other) || least == 0 && seen >= 30
+            let is_beside = fields[other].line == fields[var].line;
+            // As in `l r`, `k n` or `x1 y1 x2 y2`, the smaller value is near, and is no size.
+            let is_usual = var - other <= 2
+                && !self.rules[other].is_count
+                && !(self.rules[var].is_count && self.facts.fields[other].span.is_constant());
+            let are_headers = self.is_header(var) && self.is_header(other);
+            is_usual && (is_beside || are_headers && other + 1 == var) && seen >= 2
+                || (is_beside || are_headers) && seen >= FEW_VALUES
+                || least == 0 && seen >= 30
         };
         is_kept.then_some(gap.form.plus(least.min(1)))
     }
@@ -444,73 +401,5 @@ impl Draft<'_> {
         }
         sizes.truncate(MOST_BOUNDS);
         sizes
-    }
-
-    /// A position may be anywhere up to its count, though the tests show only some places.
-    pub(super) fn widen_positions(&mut self) {
-        let fields = &self.facts.plan.fields;
-        for var in 0..fields.len() {
-            let own = &self.facts.fields[var];
-            for size in self.rules[var].uppers().collect::<Vec<_>>() {
-                let (Form::Of(bound), Some((_, most))) = (size.form, self.reach(var, size)) else {
-                    continue;
-                };
-                let is_tight = |var: Var| {
-                    self.facts.fields[var]
-                        .gap(bound)
-                        .is_some_and(|gap| gap.span.most >= -1)
-                };
-                let is_partner = |&other: &Var| {
-                    let (first, second) = (other.min(var), other.max(var));
-                    let is_linked = self.rules[second].claims.iter().any(|claim| matches!(claim, Claim::AtLeast(size) | Claim::Differs(size) if size.form == Form::Of(first)));
-                    fields[other].line == fields[var].line
-                        && is_linked
-                        && !self.rules[other].is_count
-                        && self.rules[other].uppers().any(|own| own.form == size.form)
-                };
-                let partner = (0..fields.len())
-                    .find(is_partner)
-                    .filter(|&other| is_tight(var) || is_tight(other));
-                let shown = partner.map_or(own.span.most, |other| {
-                    own.span.most.max(self.facts.fields[other].span.most)
-                });
-                let share = if partner.is_some() || self.is_index(bound) {
-                    2
-                } else {
-                    10
-                };
-                if self.facts.types[var] == Type::INTEGER
-                    && (is_tight(var) || partner.is_some())
-                    && shown >= most - most / share
-                {
-                    let low =
-                        partner.map_or(self.rules[var].range.0, |other| self.rules[other].range.0);
-                    let range = &mut self.rules[var].range;
-                    *range = (range.0.min(low), range.1.max(most));
-                }
-            }
-        }
-    }
-
-    /// Keeps each count large enough for the values that it bounds.
-    pub(super) fn leave_room(&mut self) {
-        for var in (0..self.rules.len()).rev() {
-            let rules = self.rules[var].clone();
-            let needs_two = rules
-                .claims
-                .iter()
-                .any(|claim| matches!(claim, Claim::Differs(size) if size.form != Form::Zero));
-            let is_edge = self.graph_of(var).is_some();
-            for size in rules.uppers() {
-                if let Form::Of(count) = size.form
-                    && !self.is_index(count)
-                    && self.facts.types[var].places().most == 0
-                {
-                    let needed = rules.range.0 + i128::from(needs_two || is_edge) - size.offset;
-                    let range = &mut self.rules[count].range;
-                    range.0 = range.0.max(needed.min(self.facts.fields[count].span.least));
-                }
-            }
-        }
     }
 }

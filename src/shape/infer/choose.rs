@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use super::answer;
-use super::claims::{Claim, Draft};
+use super::draft::{Claim, Draft, Rules};
+use super::examiner::{Examiner, Oracle};
 use super::facts::{Facts, FieldFacts};
-use super::plan::Plan;
+use super::layout::Layout;
+use super::plan::{Part, Plan};
 use super::sample::{Example, Sample};
-use super::search::{Layout, layouts};
-use super::settle::{Examiner, Oracle};
+use super::search::layouts;
+use super::settle::{Trial, settle, try_layout};
 use super::types::Typing;
 use super::walk::walk;
 use crate::shape::Shape;
@@ -20,9 +22,8 @@ const MOST_SEARCHES: usize = 5;
 const COMPARED_BYTES: usize = 100_000;
 /// Numbers are told from words by this much of each test, unless that turns out wrong.
 const TYPED_BYTES: usize = 20_000;
-/// A validator sees this many inputs of each of this many layouts.
-const TRIALS: u32 = 6;
-const MOST_TRIED: usize = 4;
+/// No further layout is shown to a validator after this many questions.
+const MOST_LAYOUT_QUESTIONS: u32 = 80;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Inferred {
@@ -62,7 +63,7 @@ pub(crate) fn infer(
     whole: Loader,
     oracle: Option<Oracle>,
 ) -> Result<Inferred, GaveUp> {
-    let mut examiner = oracle.map(Examiner::new);
+    let mut examiner = oracle.map(|oracle| Examiner::new(oracle, examples));
     let mut misfits = Vec::new();
     let mut failure = GaveUp {
         example: 0,
@@ -95,8 +96,8 @@ pub(crate) fn infer(
             }
         };
         let known = misfits.len();
-        for (plan, is_reliable) in &plans {
-            match describe(plan, examples, whole, examiner.as_mut(), *is_reliable) {
+        for (plan, trial) in &plans {
+            match describe(plan, examples, whole, examiner.as_mut(), *trial) {
                 Ok(inferred) => return Ok(inferred),
                 // Another search would not see that line either.
                 Err(misfit) if examples[misfit.example].is_cut_by(misfit.line) => {
@@ -217,12 +218,12 @@ fn are_independent(examples: &[Example], header: usize) -> bool {
         .all(|(line, answer)| *answers.entry(line).or_insert(answer) == answer)
 }
 
-/// The plans from the likeliest, each with whether the validator accepted all that it was shown.
+/// The plans from the likeliest, each with what a validator made of it.
 fn ranked(
     layouts: &[Layout],
     examples: &[Example],
     examiner: Option<&mut Examiner>,
-) -> Vec<(Plan, bool)> {
+) -> Vec<(Plan, Trial)> {
     let few: Vec<_> = smallest(examples)
         .into_iter()
         .map(|position| examples[position])
@@ -241,31 +242,34 @@ fn ranked(
     let score =
         |(cost, bits, _): &(f64, f64, Plan)| cost + ((bits - fewest) / 8.0 + 1.0).log2().min(3.0);
     plans.sort_by(|left, right| score(left).total_cmp(&score(right)));
-    let mut plans: Vec<_> = plans.into_iter().map(|(.., plan)| (plan, 0)).collect();
+    let mut plans: Vec<_> = plans
+        .into_iter()
+        .map(|(.., plan)| (plan, Trial::default()))
+        .collect();
     if let Some(examiner) = examiner {
-        for (plan, accepted) in plans.iter_mut().take(MOST_TRIED) {
-            let shape = read(plan, &few).ok().and_then(|reading| {
-                Shape::parse(&Draft::new(&reading.facts, reading.cases, false).render()).ok()
-            });
-            *accepted = shape.map_or(0, |shape| examiner.accepted(&shape, TRIALS));
-            if 2 * *accepted >= TRIALS {
+        for (plan, trial) in &mut plans {
+            if let Ok(Reading { facts, cases, .. }) = read(plan, &few) {
+                *trial = try_layout(examiner, facts, cases);
+            }
+            if trial.is_convincing() || examiner.questions > MOST_LAYOUT_QUESTIONS {
                 break;
             }
         }
-        plans.sort_by_key(|plan| 2 * plan.1 < TRIALS);
+        plans.sort_by_key(|(_, trial)| trial.doubt());
     }
     plans
-        .into_iter()
-        .map(|(plan, accepted)| (plan, accepted == TRIALS))
-        .collect()
 }
 
 impl Reading<'_> {
     /// The bits saved by what a wrong layout would hardly show, then the bits that the values take.
     fn merit(&self) -> (f64, f64) {
-        let draft = Draft::new(&self.facts, self.cases, false);
-        let is_connected = draft.rules.iter().any(|rules| rules.has(&Claim::Connected));
-        let is_graph = draft.rules.iter().any(|rules| rules.is_graph());
+        let draft = Draft::new(&self.facts, self.cases, true);
+        // Any few lines make a graph on two or three vertices.
+        let graph_bits = |rules: &Rules| {
+            let vertices = self.facts.fields[rules.vertices?.count].span.most;
+            let most = if rules.has(&Claim::Connected) { 6 } else { 1 };
+            Some((2 * vertices.saturating_sub(3).min(3)).clamp(0, most) as u8)
+        };
         let values = self
             .facts
             .fields
@@ -281,8 +285,13 @@ impl Reading<'_> {
             used.map(|count| count * (own.span.seen as f64 / count).log2() + 2.0)
                 .sum::<f64>()
         };
-        let saved =
-            5 * u8::from(is_connected) + u8::from(is_graph) + 8 * u8::from(self.is_answered);
+        // A first line of just `1` is the number of cases.
+        let has_one_case = self.facts.plan.outer_loop().is_some()
+            && matches!(self.facts.plan.body[0], Part::Line(_))
+            && self.facts.fields[0].span.ends() == (1, 1);
+        let saved = draft.rules.iter().filter_map(graph_bits).max().unwrap_or(0)
+            + 8 * u8::from(self.is_answered)
+            + 5 * u8::from(has_one_case);
         (saved.into(), values.map(|own| bits(own.0)).sum())
     }
 }
@@ -292,7 +301,7 @@ fn describe(
     examples: &[Example],
     whole: Loader,
     examiner: Option<&mut Examiner>,
-    is_reliable: bool,
+    trial: Trial,
 ) -> Result<Inferred, GaveUp> {
     let Reading {
         mut facts, cases, ..
@@ -305,10 +314,10 @@ fn describe(
     }
     let mut questions = 0;
     if let Some(examiner) = examiner {
-        facts = examiner.settle(facts, cases, is_reliable);
+        facts = settle(examiner, facts, cases, trial);
         questions = examiner.questions;
     }
-    let text = Draft::new(&facts, cases, questions == 0).render();
+    let text = Draft::new(&facts, cases, questions > 0).render();
     // The language has limits, such as on the number of values, that a plan may pass.
     let input = Shape::parse(&text).or(Err(GaveUp {
         example: 0,

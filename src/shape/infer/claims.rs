@@ -3,127 +3,14 @@
 //! A claim that holds by chance only narrows what is generated, while a missing one gives false
 //! counterexamples. So a claim is made whenever the tests had a fair chance to break it.
 
-use std::cmp::Ordering;
-
+use super::draft::{Claim, Draft, Rules};
 use super::facts::Facts;
-use super::plan::POSITION;
-use super::row::Width;
-use super::search::Rounds;
-use super::size::{Form, Size, Var};
-use super::tally::Totals;
+use super::instance::Width;
+use super::size::{Size, Var};
 use super::types::Type;
-use super::words::LetterSet;
-
-/// Something that holds for each value of a field, or for its array, column or loop.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Claim {
-    AtMost(Size),
-    AtLeast(Size),
-    Differs(Size),
-    Parity(i128),
-    OneOf(Vec<String>),
-    /// A word sorts no later than this one.
-    UpTo(String),
-    /// A long number starts with 0 only if it is 0.
-    NoLeadingZero,
-    Sorted,
-    Descending,
-    Distinct,
-    /// A sum, or the count of a symbol, is at most, exactly or at least the limit.
-    Total {
-        over_loop: bool,
-        symbol: Option<i128>,
-        side: Ordering,
-        limit: Size,
-    },
-    FileTotal(i128),
-    /// The most that it is, times the value before it.
-    Product(i128),
-    /// The rest are about the index of a loop.
-    DistinctLines,
-    Simple,
-    /// No edge is the reverse of another.
-    OneWay,
-    Connected,
-    Forest,
-    Acyclic,
-    Downward,
-    Upward,
-}
-
-/// The vertices of a loop whose lines could be edges.
-#[derive(Clone, Copy)]
-pub(super) struct Vertices {
-    pub count: Var,
-    pub first: i128,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Rules {
-    /// Of the values, of the lengths of words, or of the number of rounds.
-    pub range: (i128, i128),
-    /// Of the length of an array.
-    pub lengths: (i128, i128),
-    pub alphabets: Vec<LetterSet>,
-    pub claims: Vec<Claim>,
-    pub vertices: Option<Vertices>,
-    /// The size of the input grows with it.
-    pub is_count: bool,
-}
-
-/// All that a description says, for each field.
-#[derive(Clone)]
-pub(super) struct Draft<'a> {
-    pub facts: &'a Facts<'a>,
-    pub rules: Vec<Rules>,
-    /// The loop that holds the cases.
-    pub cases: Option<usize>,
-}
-
-impl Rules {
-    pub fn has(&self, claim: &Claim) -> bool {
-        self.claims.contains(claim)
-    }
-
-    pub fn uppers(&self) -> impl Iterator<Item = Size> {
-        self.claims.iter().filter_map(|claim| {
-            if let Claim::AtMost(size) = claim {
-                Some(*size)
-            } else {
-                None
-            }
-        })
-    }
-
-    pub fn lowers(&self) -> impl Iterator<Item = Size> {
-        self.claims.iter().filter_map(|claim| {
-            if let Claim::AtLeast(size) = claim {
-                Some(*size)
-            } else {
-                None
-            }
-        })
-    }
-
-    pub fn equals(&self) -> Option<Size> {
-        self.uppers().find(|&size| self.has(&Claim::AtLeast(size)))
-    }
-
-    pub fn is_graph(&self) -> bool {
-        [
-            Claim::Simple,
-            Claim::Connected,
-            Claim::Forest,
-            Claim::Acyclic,
-        ]
-        .iter()
-        .any(|claim| self.has(claim))
-    }
-}
 
 impl<'a> Draft<'a> {
-    /// Counts go below what the tests show only if `lowers_counts`.
-    pub fn new(facts: &'a Facts<'a>, cases: Option<usize>, lowers_counts: bool) -> Self {
+    pub fn new(facts: &'a Facts<'a>, cases: Option<usize>, has_validator: bool) -> Self {
         let fields = facts.plan.fields.iter().zip(&facts.fields);
         let rules = fields.map(|(field, own)| Rules {
             range: own.span.ends(),
@@ -135,6 +22,7 @@ impl<'a> Draft<'a> {
             facts,
             rules: rules.collect(),
             cases,
+            has_validator,
         };
         let values: Vec<_> = (0..facts.fields.len())
             .filter(|&var| facts.plan.fields[var].width.is_some())
@@ -142,7 +30,7 @@ impl<'a> Draft<'a> {
         values.iter().for_each(|&var| draft.equate(var));
         (0..facts.loops.len()).for_each(|position| draft.describe_graph(position));
         values.iter().for_each(|&var| draft.describe_word(var));
-        if lowers_counts {
+        if !has_validator {
             draft.lower_counts();
         }
         for &var in &values {
@@ -154,117 +42,17 @@ impl<'a> Draft<'a> {
         (0..facts.loops.len()).for_each(|position| draft.describe_lines(position));
         draft.widen_positions();
         draft.leave_room();
+        // Rounds that are in order depend on each other.
+        let is_ordered = |&var: &Var| {
+            let rules = &draft.rules[var];
+            draft.is_in_cases(var)
+                && facts.plan.fields[var].is_single()
+                && (rules.has(&Claim::Sorted) || rules.has(&Claim::Descending))
+        };
+        if values.iter().any(is_ordered) {
+            draft.cases = None;
+        }
         draft
-    }
-
-    pub fn is_in_cases(&self, var: Var) -> bool {
-        self.cases.is_some() && self.facts.plan.fields[var].within == self.cases
-    }
-
-    pub fn is_index(&self, var: Var) -> bool {
-        var == POSITION || self.facts.plan.fields[var].width.is_none()
-    }
-
-    /// It comes once in a file or in a case.
-    pub fn is_header(&self, var: Var) -> bool {
-        let field = &self.facts.plan.fields[var];
-        field.is_single() && (field.within.is_none() || self.is_in_cases(var))
-    }
-
-    pub fn is_choice(&self, var: Var) -> bool {
-        var != POSITION
-            && self.rules[var]
-                .claims
-                .iter()
-                .any(|claim| matches!(claim, Claim::OneOf(_)))
-    }
-
-    /// The index of the graph that has this field as an end of its edges.
-    pub fn graph_of(&self, var: Var) -> Option<Var> {
-        let index = self.facts.plan.loops[self.facts.plan.fields[var].within?].index;
-        (var <= index + 2 && self.rules[index].is_graph()).then_some(index)
-    }
-
-    fn describe_graph(&mut self, position: usize) {
-        let Facts {
-            plan,
-            fields,
-            loops,
-            ..
-        } = self.facts;
-        let index = plan.loops[position].index;
-        let (Some(graph), Rounds::Counted(size)) =
-            (&loops[position].graph, &plan.loops[position].rounds)
-        else {
-            return;
-        };
-        let ends = [&fields[index + 1], &fields[index + 2]];
-        let first = ends[0].span.least.min(ends[1].span.least).min(1);
-        let holds_ends = |&var: &Var| {
-            let gaps = ends.map(|end| end.gap(var));
-            self.facts.types[var] == Type::INTEGER
-                && !self.is_index(var)
-                && fields[var].span.least >= 0
-                && gaps
-                    .iter()
-                    .all(|gap| gap.is_some_and(|gap| gap.span.most < first))
-                && gaps
-                    .iter()
-                    .flatten()
-                    .any(|gap| gap.was_close || gap.span.most == first - 1)
-        };
-        let candidates = plan.fields[index].scope.iter().copied().filter(holds_ends);
-        let Some(count) = candidates
-            .min_by_key(|&var| (!graph.spanned.contains(&var), size.form == Form::Of(var)))
-        else {
-            return;
-        };
-        // A graph cannot say that a column numbers the lines, or is in order.
-        let is_connected = graph.spanned.contains(&count);
-        let is_ordered = |end: &&super::facts::FieldFacts| {
-            let order = &end.order;
-            order.steps >= 30
-                && (order.rises.min(order.falls) == 0 && graph.has_cycle
-                    || !order.has_repeat && !is_connected)
-        };
-        let is_given = (1..=2)
-            .any(|end| self.rules[index + end].equals().is_some() && ends[end - 1].span.seen >= 12);
-        if first < 0
-            || graph.edges.most < 2
-            || is_given
-            || ends.iter().any(is_ordered)
-            || self.cases == Some(position)
-        {
-            return;
-        }
-        let is_tree = is_connected && *size == Form::Of(count).plus(-1);
-        let is_child =
-            |end: usize| is_tree && !ends[end].order.has_repeat && ends[end].span.least > first;
-        let has_direction = ends[1]
-            .gap(index + 1)
-            .is_some_and(|gap| gap.span.least > 0 || gap.span.most < 0);
-        let claims = [
-            (!graph.has_repeat, Claim::Simple),
-            (!graph.has_reverse, Claim::OneWay),
-            (is_connected, Claim::Connected),
-            (!graph.has_cycle && !is_connected, Claim::Forest),
-            (
-                graph.has_cycle && !graph.has_directed_cycle && !has_direction,
-                Claim::Acyclic,
-            ),
-            (is_child(1), Claim::Downward),
-            (is_child(0) && !is_child(1), Claim::Upward),
-        ];
-        self.rules[index].claims = claims
-            .into_iter()
-            .filter(|claim| claim.0)
-            .map(|claim| claim.1)
-            .collect();
-        if self.rules[index].is_graph() {
-            self.rules[index].vertices = Some(Vertices { count, first });
-            self.rules[count].is_count = true;
-            (1..=2).for_each(|end| self.rules[index + end].claims.clear());
-        }
     }
 
     fn describe_word(&mut self, var: Var) {
@@ -372,12 +160,13 @@ impl<'a> Draft<'a> {
             _ => {}
         }
         // Counts that are never large together would make huge inputs.
-        const LARGE: i128 = 1000;
+        let large = if self.has_validator { 50 } else { 1000 };
+        const HUGE: i128 = 10_i128.pow(15);
         if rules.is_count
             && is_integer
-            && rival.saturating_mul(own.span.most) > own.most_product.max(LARGE).saturating_mul(2)
-            && own.most_product < LARGE.pow(5)
-            && rival.max(own.span.most) < LARGE.pow(5)
+            && rival.saturating_mul(own.span.most) > own.most_product.max(large).saturating_mul(2)
+            && own.most_product < HUGE
+            && rival.max(own.span.most) < HUGE
         {
             rules.claims.push(Claim::Product(own.most_product));
         }
@@ -389,7 +178,7 @@ impl<'a> Draft<'a> {
         let is_grown = rules.is_count || self.facts.types[var].is_word() && field.is_single();
         if is_grown
             && !field.has_tag
-            && own.most_in_file >= LARGE
+            && own.most_in_file >= large
             && rounds.saturating_mul(own.span.most) > 2 * own.most_in_file
             && own.span.most > 20
         {
@@ -430,130 +219,6 @@ impl<'a> Draft<'a> {
                 .filter(|claim| claim.0)
                 .map(|claim| claim.1),
         );
-    }
-
-    fn describe_totals(&mut self, var: Var) {
-        let field = &self.facts.plan.fields[var];
-        let rules = &self.rules[var];
-        let is_word = self.facts.types[var].is_word();
-        let is_edge = field
-            .within
-            .is_some_and(|position| self.rules[self.facts.plan.loops[position].index].is_graph());
-        if self.is_choice(var)
-            || rules.alphabets.len() > 1
-            || field.width == Some(Width::Text)
-            || !is_word && (rules.equals().is_some() || self.facts.types[var] != Type::INTEGER)
-        {
-            return;
-        }
-        let [own, of_loop] = &self.facts.fields[var].totals;
-        let mut claims = self.total_claims(var, own, false);
-        if !is_edge && !self.is_in_cases(var) && !field.has_tag {
-            // Of two claims on one total, an exact one says more, and else the one that limits more values.
-            let about = |claim: &Claim| match *claim {
-                Claim::Total {
-                    symbol,
-                    side,
-                    over_loop,
-                    ..
-                } => (symbol, (side.is_eq(), side.is_lt() == over_loop)),
-                _ => (None, (false, false)),
-            };
-            claims.extend(self.total_claims(var, of_loop, true));
-            let all: Vec<_> = claims.iter().map(about).collect();
-            claims.retain(|claim| {
-                !all.iter()
-                    .any(|other| other.0 == about(claim).0 && other.1 > about(claim).1)
-            });
-        }
-        self.rules[var].claims.extend(claims);
-    }
-
-    fn total_claims(&self, var: Var, totals: &Totals, over_loop: bool) -> Vec<Claim> {
-        let (groups, rules) = (totals.sizes.seen, &self.rules[var]);
-        let claim = |symbol, side, limit| Claim::Total {
-            over_loop,
-            symbol,
-            side,
-            limit,
-        };
-        let is_word = self.facts.types[var].is_word();
-        let is_grid =
-            is_word && (rules.equals().is_some() || self.facts.plan.fields[var].is_array());
-        let is_unique = rules.has(&Claim::Distinct) && !is_word;
-        let mut claims = Vec::new();
-        for &(symbol, _, span) in totals
-            .counts
-            .iter()
-            .filter(|_| totals.sizes.most >= 3 && !is_unique)
-        {
-            // A mark in a grid is plain to see. A letter of a word, or a number, takes more tests.
-            let is_mark = is_word && !(symbol as u8).is_ascii_lowercase() || is_grid;
-            let needed = if is_mark && is_grid && over_loop {
-                1
-            } else if is_mark {
-                2
-            } else {
-                5
-            };
-            let side = match span.ends() {
-                (least @ 1..=2, most)
-                    if least == most && groups >= needed * least.pow(2) as u64 =>
-                {
-                    Ordering::Equal
-                }
-                (0, 1) if is_word && (groups >= 10 && totals.sizes.most >= 20 || groups >= 50) => {
-                    Ordering::Less
-                }
-                (1, 2..) if groups >= 15 && is_word => Ordering::Greater,
-                _ => continue,
-            };
-            claims.push(claim(Some(symbol), side, Size::constant(span.least.max(1))));
-        }
-        // Some letter must be left to fill the rest with.
-        let limited = claims.iter().filter(|claim| {
-            matches!(
-                claim,
-                Claim::Total {
-                    side: Ordering::Equal,
-                    ..
-                }
-            )
-        });
-        if is_word && groups < 10 && limited.count() == rules.alphabets[0].letters().count() {
-            claims.clear();
-        }
-        let sums = totals.sums;
-        if is_word
-            || groups < 2
-            || totals.sizes.most < 2
-            || sums.least.abs().max(sums.most) > 10_i128.pow(30)
-            || self.facts.fields[var].span.is_constant()
-        {
-            return claims;
-        }
-        let gaps = totals
-            .gaps
-            .iter()
-            .filter(|gap| gap.form.vars().all(|other| !self.is_choice(other)));
-        if let Some(gap) = gaps.clone().find(|gap| {
-            gap.span.is_constant()
-                && gap.span.most.abs() <= i128::from(groups >= 4)
-                && !sums.is_constant()
-        }) {
-            claims.push(claim(None, Ordering::Equal, gap.form.plus(gap.span.most)));
-        } else if sums.is_constant()
-            && (groups >= 4 || [100, 360, 1000].contains(&sums.most))
-            && !(is_unique && totals.sizes.is_constant())
-        {
-            claims.push(claim(None, Ordering::Equal, Size::constant(sums.most)));
-        } else if let Some(gap) = gaps
-            .clone()
-            .find(|gap| gap.span.most == 0 && groups >= 8 && gap.hits >= 2 && rules.range.1 > 1)
-        {
-            claims.push(claim(None, Ordering::Less, gap.form.plus(0)));
-        }
-        claims
     }
 
     fn describe_lines(&mut self, position: usize) {

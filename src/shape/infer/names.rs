@@ -1,6 +1,6 @@
 //! Names the values of a description as problem statements would.
 
-use super::claims::{Claim, Draft};
+use super::draft::{Claim, Draft};
 use super::size::{Form, Var};
 
 pub(super) struct Names {
@@ -54,9 +54,8 @@ impl Draft<'_> {
         let (fields, rules) = (&self.facts.plan.fields, &self.rules[var]);
         let field = &fields[var];
         let starts_range = |first: Var| {
-            let is_after = |next: &super::claims::Rules| {
-                next.lowers().any(|size| size.form == Form::Of(first))
-            };
+            let is_after =
+                |next: &super::draft::Rules| next.lowers().any(|size| size.form == Form::Of(first));
             fields
                 .get(first + 1)
                 .is_some_and(|next| next.line == fields[first].line && next.is_single())
@@ -64,6 +63,12 @@ impl Draft<'_> {
                 && !self.rules[first].is_count
                 && !self.is_header(first)
         };
+        let bounds_positions = (0..fields.len()).any(|other| {
+            !self.is_header(other)
+                && self.rules[other]
+                    .uppers()
+                    .any(|size| size.form == Form::Of(var))
+        });
         match () {
             () if self.facts.types[var].is_word() && self.is_choice(var) => &["c", "kind"],
             () if self.facts.types[var].is_word()
@@ -77,6 +82,15 @@ impl Draft<'_> {
             () if rules.is_count && var == 0 && self.cases.is_some() => &["t"],
             () if rules.is_count && self.is_header(var) => &["n", "m", "q", "k"],
             () if rules.is_count => &["k", "count"],
+            () if self.is_header(var) && field.line == var && bounds_positions => &["n", "x", "y"],
+            () if self.is_header(var)
+                && rules
+                    .uppers()
+                    .flat_map(|size| size.form.vars())
+                    .any(|other| self.rules[other].is_count) =>
+            {
+                &["k", "x", "y", "z", "w"]
+            }
             () if self.graph_of(var).is_some() => &["u", "v"],
             () if field.is_array()
                 && rules.uppers().next().is_some()

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::row::{self, Row, Width};
-use super::search::{Layout, Node, Rounds};
+use super::instance::{self, Width};
+use super::layout::{Layout, Node, Rounds};
+use super::row::Row;
 use super::size::{Form, Size, Var};
 
 /// Stands for the position of an element in its array, from 1.
@@ -182,7 +183,7 @@ impl Builder<'_> {
     fn line(&mut self, row: usize) -> Part {
         if let Some(position) = self.within {
             self.renames
-                .insert(row::round_var(row), self.plan.loops[position].index);
+                .insert(instance::round_var(row), self.plan.loops[position].index);
         }
         let mut kinds = Vec::new();
         for variant in &self.rows[row].variants {
@@ -206,7 +207,7 @@ impl Builder<'_> {
                         .all(|&width| width == Width::One)
                     {
                         self.renames
-                            .insert(row::var(row, position + usize::from(has_tag)), field);
+                            .insert(instance::var(row, position + usize::from(has_tag)), field);
                     }
                 }
             }

@@ -8,50 +8,25 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::rc::Rc;
 
-use super::row::{Instance, Latest, MOST_ROWS, Row, Setting, value_of};
-use super::sample::{Line, Sample};
-use super::size::{Form, Size, Var};
+use super::instance::{MOST_ROWS, Setting};
+use super::layout::{Layout, Node, Rounds};
+use super::matcher::{Halt, MOST_WORK, Place, Reading};
+use super::rounds::{Start, rounds_cost};
+use super::row::Row;
+use super::sample::Sample;
+use super::size::{Size, Var};
 
 /// Layouts that cost this much more than the best are still of interest.
 const MARGIN: u32 = 12;
 const MOST_LAYOUTS: usize = 8;
-/// Steps tried, and lines read in trying them. They bound the time.
+/// The steps tried. With the lines read in trying them, they bound the time.
 const MOST_STEPS: u32 = 30_000;
-const MOST_WORK: usize = 6_000_000;
 /// How many layouts that have read the same lines are taken further.
 const MOST_ALIKE: u32 = 4;
 const MOST_VARS: usize = 10;
 const MOST_DEPTH: usize = 4;
 /// What the lines still unread are expected to cost.
 const UNREAD_COST: f64 = 10.0;
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Rounds {
-    Counted(Size),
-    UntilEnd,
-    Until(String),
-}
-
-#[derive(Clone, Debug)]
-pub(super) enum Node {
-    /// A position in `Layout::rows`.
-    Row(usize),
-    OptionalBlank,
-    Repeat(Rounds, Rc<[Node]>),
-}
-
-pub(super) struct Layout {
-    pub nodes: Vec<Node>,
-    pub rows: Vec<Row>,
-    pub cost: u32,
-}
-
-/// How far one test is read.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    line: usize,
-    latest: Latest,
-}
 
 /// A layout of the start of each test.
 #[derive(Default)]
@@ -64,6 +39,8 @@ struct State {
     scope: Vec<Var>,
     /// The variables that count something already.
     used: Vec<Var>,
+    /// The variables that are the lengths of words.
+    lengths: Vec<Var>,
     places: Vec<Place>,
     cost: u32,
 }
@@ -71,12 +48,6 @@ struct State {
 enum Step {
     Try(Rc<State>, Node),
     Extend(Rc<State>),
-}
-
-enum Halt {
-    /// The sample stops here, though its test goes on.
-    Cut,
-    Misfit,
 }
 
 struct Search<'a> {
@@ -191,35 +162,8 @@ impl State {
     }
 }
 
-impl Node {
-    fn depth(&self) -> usize {
-        match self {
-            Self::Repeat(_, body) => 1 + body.iter().map(Self::depth).max().unwrap_or(0),
-            _ => 0,
-        }
-    }
-
-    fn height(&self) -> usize {
-        match self {
-            Self::Row(_) => 1,
-            Self::OptionalBlank => 0,
-            Self::Repeat(_, body) => body.iter().map(Self::height).sum(),
-        }
-    }
-}
-
-/// Whether a line looks as closing lines do: `0 0`, `-1` or `END`.
-fn is_closing(line: &Line) -> bool {
-    let is_nought = |word: &[u8]| matches!(word, b"0" | b"-1" | b"0.0");
-    line.width > 0
-        && line.text.len() <= 20
-        && !line.is_free
-        && (line.text.split(|&byte| byte == b' ').all(is_nought)
-            || line.width == 1 && line.is_word(0))
-}
-
 impl<'a> Search<'a> {
-    fn push(&mut self, priority: u32, step: Step) {
+    pub fn push(&mut self, priority: u32, step: Step) {
         self.queue.push(Reverse((priority, self.steps.len())));
         self.steps.push(Some(step));
     }
@@ -239,7 +183,7 @@ impl<'a> Search<'a> {
             / self.samples.len() as f64
     }
 
-    fn extend(&mut self, state: &Rc<State>) {
+    pub fn extend(&mut self, state: &Rc<State>) {
         if let Some((_, Node::Repeat(Rounds::UntilEnd, _))) = state.last {
             return;
         }
@@ -273,149 +217,30 @@ impl<'a> Search<'a> {
     }
 
     /// Queues `body` after `state`, under each number of rounds that could be right.
-    fn repeat(&mut self, state: &Rc<State>, body: &[Node], cost: u32) {
+    pub fn repeat(&mut self, state: &Rc<State>, body: &[Node], cost: u32) {
         let shared = Rc::<[Node]>::from(body);
         let least_height = body
             .iter()
             .filter(|node| matches!(node, Node::Row(_)))
             .count()
             .max(1);
-        let counted = self
-            .sizes(state, least_height)
+        let mut start = Start {
+            samples: self.samples,
+            places: &state.places,
+            work: 0,
+        };
+        let counted = start
+            .sizes(&state.scope, least_height)
             .into_iter()
             .map(Rounds::Counted);
-        let closing = self.closing_lines(state).into_iter().map(Rounds::Until);
+        let closing = start.closing_lines().into_iter().map(Rounds::Until);
+        self.work += start.work;
         for rounds in counted.chain(closing).chain([Rounds::UntilEnd]) {
-            let priority = cost + self.rounds_cost(&rounds, &state.used);
+            let priority = cost + rounds_cost(&rounds, &state.used, self.samples.len());
             self.push(
                 priority,
                 Step::Try(state.clone(), Node::Repeat(rounds, shared.clone())),
             );
-        }
-    }
-
-    fn sizes(&mut self, state: &State, height: usize) -> Vec<Size> {
-        let tests = || {
-            self.samples
-                .iter()
-                .zip(&state.places)
-                .filter(|(_, place)| place.line != usize::MAX)
-        };
-        let mut sizes: Vec<_> = Form::all(&state.scope)
-            .into_iter()
-            .flat_map(|form| [0, -1, 1, -2].map(|offset| form.plus(offset)))
-            .collect();
-        let run = |(sample, place): (&Sample, &Place)| {
-            let rest = sample
-                .lines
-                .get(place.line..sample.filled)
-                .unwrap_or_default();
-            rest.iter()
-                .take(1000)
-                .take_while(|line| {
-                    (line.width, line.ends_in_word) == (rest[0].width, rest[0].ends_in_word)
-                })
-                .count()
-        };
-        sizes.extend(
-            tests()
-                .map(run)
-                .min()
-                .filter(|run| (4..1000).contains(run))
-                .map(|run| Size::constant(run as i128)),
-        );
-        sizes.retain(|size| size.cost() <= 20);
-        sizes.sort_by_key(|size| size.cost());
-        self.work += sizes.len();
-        let mut seen = Vec::new();
-        sizes.retain(|size| {
-            let rounds = |(sample, place): (&Sample, &Place)| {
-                let rounds = size.value(|var| value_of(sample, &place.latest, var))?;
-                let room = (sample.lines.len() + 2).saturating_sub(place.line) / height;
-                (rounds >= 0 && (!sample.is_whole || rounds <= room as i128)).then_some(rounds)
-            };
-            // A dearer way to say the same numbers is of no use, unless it is a plain variable.
-            let Some(all) = tests().map(rounds).collect::<Option<Vec<_>>>() else {
-                return false;
-            };
-            let is_new = all
-                .iter()
-                .any(|&rounds| rounds > i128::from(size.cost() > 0))
-                && (size.cost() <= 2 || !seen.contains(&all));
-            seen.push(all);
-            is_new
-        });
-        sizes
-    }
-
-    /// The lines that every test has further on, and that could close a loop.
-    fn closing_lines(&mut self, state: &State) -> Vec<String> {
-        const REACH: usize = 200;
-        let whole = self
-            .samples
-            .iter()
-            .zip(&state.places)
-            .filter(|(sample, _)| sample.is_whole);
-        let rests: Vec<_> = whole
-            .map(|(sample, place)| {
-                sample
-                    .lines
-                    .get(place.line..sample.filled)
-                    .unwrap_or_default()
-            })
-            .collect();
-        let Some(shortest) = rests.iter().min_by_key(|rest| rest.len()) else {
-            return Vec::new();
-        };
-        let mut texts = Vec::new();
-        let near = shortest
-            .iter()
-            .take(REACH)
-            .filter(|line| is_closing(line))
-            .take(4);
-        for line in shortest.last().into_iter().chain(near) {
-            let is_everywhere = rests.iter().all(|rest| {
-                rest.last()
-                    .into_iter()
-                    .chain(rest.iter().take(50 * REACH))
-                    .any(|own| own.text == line.text)
-            });
-            let is_spelt = line.width > 0
-                && line.text.len() <= 40
-                && !line.is_free
-                && !line.text.iter().any(u8::is_ascii_control);
-            let text = String::from_utf8_lossy(line.text).into_owned();
-            if is_everywhere
-                && is_spelt
-                && (is_closing(line) || rests.len() >= 4)
-                && !texts.contains(&text)
-            {
-                texts.push(text);
-            }
-        }
-        self.work += rests
-            .iter()
-            .map(|rest| rest.len().min(50 * REACH))
-            .sum::<usize>()
-            / 8;
-        texts
-    }
-
-    /// Counts are mostly used once each, in the order that they are given.
-    fn rounds_cost(&self, rounds: &Rounds, used: &[Var]) -> u32 {
-        match rounds {
-            Rounds::Counted(size) => {
-                2 + size.cost()
-                    + u32::from(
-                        size.form
-                            .vars()
-                            .any(|var| used.iter().any(|&later| later >= var)),
-                    )
-            }
-            Rounds::Until(line) if line.starts_with(['0', '-']) || self.samples.len() > 1 => 9,
-            Rounds::Until(_) => 14,
-            // Each test's length goes unexplained.
-            Rounds::UntilEnd => 16 + 4 * self.samples.len().min(10) as u32,
         }
     }
 
@@ -452,10 +277,14 @@ impl<'a> Search<'a> {
             places,
             scope: before.scope.clone(),
             used: before.used.clone(),
+            lengths: before.lengths.clone(),
             cost: before.cost,
             ..State::default()
         };
         self.price(&mut state, &node, &reading, (None, 0))?;
+        // The length of a word seldom counts anything.
+        let uses = state.used[before.used.len()..].iter();
+        state.cost += 8 * uses.filter(|var| state.lengths.contains(var)).count() as u32;
         state.last = Some((before.clone(), node));
         Some(state)
     }
@@ -477,7 +306,13 @@ impl<'a> Search<'a> {
                     loop_start,
                     is_alone: state.height == 1,
                 };
-                let row = Row::of(&reading.instances[row - reading.first_row], &setting)?;
+                let instances = &reading.instances[row - reading.first_row];
+                let row = Row::of(instances, &setting)?;
+                if instances[0].line.is_word(0) {
+                    state
+                        .lengths
+                        .extend(row.vars.first().filter(|_| instances[0].line.width == 1));
+                }
                 state.cost += row.cost;
                 state.used.extend(row.uses());
                 state.scope.extend(&row.vars);
@@ -489,7 +324,7 @@ impl<'a> Search<'a> {
                 state.rows.push(row);
             }
             Node::Repeat(own, body) => {
-                state.cost += self.rounds_cost(own, &state.used);
+                state.cost += rounds_cost(own, &state.used, self.samples.len());
                 let size = if let Rounds::Counted(size) = own {
                     Some(*size)
                 } else {
@@ -506,107 +341,20 @@ impl<'a> Search<'a> {
                 let (outer, start) = (state.scope.clone(), reading.first_row + state.rows.len());
                 // Rounds of several lines are mostly cases, whose count stands alone at the top.
                 let is_cases = start <= 1 && outer.len() <= 1;
-                state.cost += if body.len() > 1 && !is_cases { 3 } else { 0 };
+                state.cost += match body[..] {
+                    [Node::Repeat(..)] => 5,
+                    [_, _, ..] if !is_cases => 3,
+                    _ => 0,
+                };
+                let known = state.used.len();
                 body.iter()
                     .try_for_each(|node| self.price(state, node, reading, (Some(size), start)))?;
+                // The number of cases counts nothing within them.
+                let is_reused = state.used[known..].iter().any(|var| outer.contains(var));
+                state.cost += 8 * u32::from(is_cases && body.len() > 1 && is_reused);
                 state.scope = outer;
             }
         }
         Some(())
-    }
-}
-
-/// The lines that each row of a part stands for. Of many, it keeps the first, the notable and a few more.
-struct Reading<'a> {
-    first_row: usize,
-    instances: Vec<Vec<Instance<'a>>>,
-    /// For each row, how many lines it has had in this test.
-    taken: Vec<usize>,
-    work: usize,
-}
-
-impl<'a> Reading<'a> {
-    fn read(
-        &mut self,
-        sample: &'a Sample<'a>,
-        node: &Node,
-        place: &mut Place,
-        round: i128,
-    ) -> Result<(), Halt> {
-        self.work += 1;
-        let next = sample.lines.get(place.line);
-        if next.is_none() && !sample.is_whole {
-            return Err(Halt::Cut);
-        }
-        // An empty array on the last line may be left out, but not many of them.
-        if place.line > sample.lines.len() + 2 || self.work > MOST_WORK {
-            return Err(Halt::Misfit);
-        }
-        match node {
-            Node::OptionalBlank => {
-                place.line += usize::from(next.is_some_and(|line| line.width == 0))
-            }
-            Node::Row(row) => {
-                place.latest[*row] = place.line as u32;
-                let line = next.unwrap_or(&Line::BLANK);
-                let taken = &mut self.taken[row - self.first_row];
-                *taken += 1;
-                if *taken <= 16
-                    || line.is_notable
-                    || taken.trailing_zeros() + 2 >= taken.ilog2()
-                    || place.line + 2 >= sample.filled
-                {
-                    let is_past_end = place.line >= sample.filled;
-                    self.instances[row - self.first_row].push(Instance {
-                        sample,
-                        line,
-                        latest: place.latest,
-                        round,
-                        is_past_end,
-                    });
-                }
-                place.line += 1;
-            }
-            Node::Repeat(rounds, body) => self.repeat(sample, rounds, body, place)?,
-        }
-        Ok(())
-    }
-
-    fn repeat(
-        &mut self,
-        sample: &'a Sample<'a>,
-        rounds: &Rounds,
-        body: &[Node],
-        place: &mut Place,
-    ) -> Result<(), Halt> {
-        let count = match rounds {
-            Rounds::Counted(size) => size
-                .value(|var| value_of(sample, &place.latest, var))
-                .filter(|&count| count >= 0)
-                .ok_or(Halt::Misfit)?,
-            _ => i128::MAX,
-        };
-        for round in 1..=count {
-            let start = place.line;
-            match rounds {
-                Rounds::UntilEnd if sample.is_whole && start >= sample.filled => break,
-                Rounds::Until(text)
-                    if sample
-                        .lines
-                        .get(start)
-                        .is_some_and(|line| line.text == text.as_bytes()) =>
-                {
-                    place.line += 1;
-                    break;
-                }
-                _ => body
-                    .iter()
-                    .try_for_each(|node| self.read(sample, node, place, round))?,
-            }
-            if place.line == start && round > 1000 {
-                return Err(Halt::Misfit);
-            }
-        }
-        Ok(())
     }
 }

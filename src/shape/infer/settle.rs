@@ -1,218 +1,119 @@
-//! Asks a validator which claims and bounds are real.
+//! Asks a validator which layout, claims and bounds are real.
 //!
 //! Each question is an input that keeps all claims but one. If the validator accepts it, it joins
 //! the tests, and the next draft no longer makes that claim.
 
-use std::collections::HashMap;
-
-use super::claims::{Claim, Draft};
+use super::draft::Claim;
+use super::ends::Refusals;
+use super::examiner::{Examiner, Exhausted, Inquiry, Reply, Scale};
 use super::facts::Facts;
-use super::row::Width;
-use super::sample::Example;
-use super::search::Rounds;
-use super::size::{Form, Var};
+use super::size::Var;
 use super::words::LetterSet;
-use crate::shape::number;
-use crate::shape::{Settings, Shape, Size};
+use crate::shape::Shape;
 
-const MOST_QUESTIONS: u32 = 400;
-/// No count is tried above this, and no other value above `LARGEST_VALUE`.
-const LARGEST_COUNT: i128 = 1_000_000;
-const LARGEST_VALUE: i128 = i64::MAX as i128;
+/// A validator sees this many inputs of a layout.
+const TRIALS: u32 = 6;
+/// Where it refuses some, it sees this many more. What the accepted ones share may be the reason.
+const RETRIALS: u32 = 40;
 
-/// Says whether an input is valid. `None` ends the questions.
-pub(crate) type Oracle<'a> = &'a mut dyn FnMut(&[u8]) -> Option<bool>;
-
-pub(super) struct Examiner<'a> {
-    oracle: Oracle<'a>,
-    pub questions: u32,
-    /// Questions and failed draws, which both take time.
-    spent: u32,
-    seed: u64,
+/// What a validator made of a layout.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Trial {
+    accepted: u32,
+    /// The values that may not change at all. They mostly count something that the layout misses.
+    stuck: u32,
 }
 
-/// One end of a range: of the values of a field, or of the lengths of its array.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct End {
-    var: Var,
-    is_length: bool,
-    /// 1 for the upper end, and -1 for the lower.
-    sign: i128,
+impl Trial {
+    pub fn is_convincing(self) -> bool {
+        self.doubt() == (false, false, 0)
+    }
+
+    pub fn doubt(self) -> (bool, bool, u32) {
+        (self.accepted == 0, 2 * self.accepted < TRIALS, self.stuck)
+    }
+
+    fn patience(self) -> u32 {
+        if self.accepted == TRIALS { 1 } else { 3 }
+    }
 }
 
-struct Settling<'e, 'o, 'p> {
-    examiner: &'e mut Examiner<'o>,
+pub(super) fn try_layout(examiner: &mut Examiner, facts: Facts, cases: Option<usize>) -> Trial {
+    let mut inquiry = Inquiry {
+        examiner,
+        facts,
+        cases,
+        patience: 2,
+    };
+    let accepted = inquiry.accepted(TRIALS).unwrap_or(0);
+    let stuck = match accepted {
+        0 => 0,
+        _ => inquiry.stuck_values().unwrap_or(0),
+    };
+    Trial { accepted, stuck }
+}
+
+/// The facts, with those of all the inputs that the validator accepted.
+pub(super) fn settle<'p>(
+    examiner: &mut Examiner,
     facts: Facts<'p>,
     cases: Option<usize>,
-    /// How many refusals make a no. One does where the validator likes all that the draft allows.
-    patience: u32,
-    confirmed: Vec<(Var, Claim)>,
-    /// For each end, the nearest refused value times the sign.
-    refused: HashMap<End, i128>,
+    trial: Trial,
+) -> Facts<'p> {
+    let mut inquiry = Inquiry {
+        examiner,
+        facts,
+        cases,
+        patience: trial.patience(),
+    };
+    // What was learnt before the budget ran out still holds.
+    let _ = inquiry.settle();
+    inquiry.facts
 }
 
-impl<'o> Examiner<'o> {
-    pub fn new(oracle: Oracle<'o>) -> Self {
-        Self {
-            oracle,
-            questions: 0,
-            spent: 0,
-            seed: 0,
-        }
-    }
-
-    fn ask(&mut self, input: &[u8]) -> Option<bool> {
-        self.spend()?;
-        self.questions += 1;
-        let answer = (self.oracle)(input);
-        if answer.is_none() {
-            self.spent = MOST_QUESTIONS;
-        }
-        answer
-    }
-
-    fn spend(&mut self) -> Option<()> {
-        self.spent += 1;
-        (self.spent <= MOST_QUESTIONS).then_some(())
-    }
-
-    /// A small input that is `wanted`.
-    fn draw(&mut self, shape: &Shape, wanted: impl Fn(&[u8]) -> bool) -> Option<Vec<u8>> {
-        let mut failures = 0;
-        for round in 0..40 {
-            self.seed += 1;
-            match shape.generate(&Settings {
-                seed: self.seed,
-                size: Size::Round(10 + 3 * round),
-                ..Settings::default()
-            }) {
-                Ok(input) if wanted(&input) => return Some(input),
-                Ok(input) if input.len() < 10_000 => continue,
-                _ => failures += 1,
-            }
-            if failures == 2 {
-                self.spend();
-                break;
-            }
-        }
-        None
-    }
-
-    /// How many of `count` drawn inputs the validator accepts.
-    pub fn accepted(&mut self, shape: &Shape, count: u32) -> u32 {
-        let mut accepts = || {
-            self.draw(shape, |_| true)
-                .and_then(|input| self.ask(&input))
-        };
-        (0..count).filter(|_| accepts() == Some(true)).count() as u32
-    }
-
-    /// The facts, with those of all the inputs that the validator accepted.
-    pub fn settle<'p>(
-        &mut self,
-        facts: Facts<'p>,
-        cases: Option<usize>,
-        is_reliable: bool,
-    ) -> Facts<'p> {
-        let patience = if is_reliable { 1 } else { 3 };
-        let mut settling = Settling {
-            examiner: self,
-            facts,
-            cases,
-            patience,
-            confirmed: Vec::new(),
-            refused: HashMap::new(),
-        };
-        settling.run();
-        settling.facts
-    }
-}
-
-/// The numbers that bounds usually are, in order.
-fn round_numbers() -> Vec<i128> {
-    let decimal = (0..=18).flat_map(|zeros| [1, 2, 3, 5].map(|digit| digit * 10_i128.pow(zeros)));
-    let mut numbers: Vec<_> = decimal
-        .chain([(1 << 31) - 1, LARGEST_VALUE])
-        .flat_map(|number| [number, -number])
-        .chain([0])
-        .collect();
-    numbers.sort_unstable();
-    numbers
-}
-
-impl Settling<'_, '_, '_> {
-    fn draft(&self) -> Draft<'_> {
-        Draft::new(&self.facts, self.cases, false)
-    }
-
+impl Inquiry<'_, '_, '_> {
     /// Claims come first, then small sizes, then large ones. One answer can open up earlier questions.
-    fn run(&mut self) -> Option<()> {
+    fn settle(&mut self) -> Result<(), Exhausted> {
+        let (mut confirmed, mut refusals) = (Vec::new(), Refusals::new());
         self.widen_alphabets()?;
+        self.challenge_claims(&mut confirmed)?;
         for is_exact in [false, true] {
-            self.challenge_claims()?;
-            for (sign, wants_counts) in [(-1, true), (-1, false), (1, false), (1, true)] {
-                for (end, is_count) in self.ends(sign) {
-                    if is_count == wants_counts {
-                        self.push(end, is_count, is_exact)?;
-                    }
-                }
-                self.challenge_claims()?;
+            for (sign, are_counts) in [(-1, true), (-1, false), (1, false), (1, true)] {
+                self.push_all(sign, are_counts, is_exact, &mut refusals)?;
+                self.challenge_claims(&mut confirmed)?;
+            }
+            if !is_exact {
+                self.push_all(1, true, true, &mut refusals)?;
+                self.release_positions()?;
+                self.challenge_claims(&mut confirmed)?;
+                // Claims and values that have gone since may have kept a count from moving.
+                refusals.retain(|end, &mut (goal, reply)| {
+                    reply == Reply::Refused && !(end.is_count && goal < 0)
+                });
             }
         }
-        Some(())
-    }
-
-    /// `Some(None)` if no such input could be drawn.
-    fn try_out(&mut self, text: &str, wanted: impl Fn(&[u8]) -> bool) -> Option<Option<bool>> {
-        let Ok(shape) = Shape::parse(text) else {
-            return Some(None);
-        };
-        let mut answer = None;
-        for _ in 0..self.patience {
-            let Some(input) = self.examiner.draw(&shape, &wanted) else {
-                break;
-            };
-            if self.examiner.ask(&input)? {
-                let mut facts = self.facts.clone();
-                let fits = facts.observe(&Example::whole(&input)).is_ok();
-                if fits {
-                    self.facts = facts;
-                }
-                return Some(Some(fits));
-            }
-            answer = Some(false);
+        self.push_together()?;
+        if self.accepted(TRIALS)? < TRIALS {
+            self.accepted(RETRIALS)?;
         }
-        (self.examiner.spent <= MOST_QUESTIONS).then_some(answer)
+        self.challenge_claims(&mut confirmed)
     }
 
-    /// The answer for the first of these descriptions that gives such an input.
-    fn try_first(
-        &mut self,
-        texts: &[String],
-        wanted: impl Fn(&[u8]) -> bool,
-    ) -> Option<Option<bool>> {
-        for text in texts {
-            if let Some(answer) = self.try_out(text, &wanted)? {
-                return Some(Some(answer));
-            }
-        }
-        Some(None)
-    }
-
-    fn challenge_claims(&mut self) -> Option<()> {
-        let mut tried = self.confirmed.clone();
+    /// Breaks each claim that is not `confirmed` yet, and keeps the others.
+    fn challenge_claims(&mut self, confirmed: &mut Vec<(Var, Claim)>) -> Result<(), Exhausted> {
+        let mut tried = confirmed.clone();
         loop {
             let mut draft = self.draft();
-            let strict = Shape::parse(&draft.render()).ok()?;
+            let strict = Shape::parse(&draft.render()).or(Err(Exhausted))?;
             let claims = draft.rules.iter().enumerate().flat_map(|(var, rules)| {
                 rules.claims.iter().map(move |claim| (var, claim.clone()))
             });
-            // Limits on size are met by large inputs only, and follow from the bounds on counts.
+            // Only large inputs reach the limits on size, which `push_together` moves.
             let mut open = claims.filter(|own| {
                 !tried.contains(own) && !matches!(own.1, Claim::FileTotal(_) | Claim::Product(_))
             });
             let Some((var, claim)) = open.next() else {
-                return Some(());
+                return Ok(());
             };
             drop(open);
             draft.rules[var].claims.retain(|own| *own != claim);
@@ -233,21 +134,32 @@ impl Settling<'_, '_, '_> {
                 }
                 _ => None,
             };
-            // `<` may really be `<=`, so that is tried before no bound at all.
-            let mut texts = vec![draft.render()];
-            if let Some(weaker) = weaker {
-                draft.rules[var].claims.push(weaker);
-                texts.insert(0, draft.render());
-            }
             tried.push((var, claim.clone()));
-            if self.try_first(&texts, |input| strict.validate(input).is_err())? == Some(false) {
-                self.confirmed.push((var, claim));
+            let without = draft.render();
+            // `<` may really be `<=`, so that is tried before no bound at all.
+            let relaxed = weaker.clone().map(|weaker| {
+                draft.rules[var].claims.push(weaker);
+                draft.render()
+            });
+            let breaks = |input: &[u8]| strict.validate(input).is_err();
+            let kept = weaker.map_or((var, claim.clone()), |weaker| (var, weaker));
+            let reply = match relaxed {
+                Some(text) => self.ask(&[(text, Scale::Small)], breaks)?,
+                None => Reply::Unasked,
+            };
+            if reply == Reply::Refused {
+                confirmed.push((var, claim));
+            } else if reply == Reply::Unasked
+                && !confirmed.contains(&kept)
+                && self.ask(&[(without, Scale::Small)], breaks)? == Reply::Refused
+            {
+                confirmed.push(kept);
             }
         }
     }
 
     /// A validator that takes the last letter of a class is held to take them all.
-    fn widen_alphabets(&mut self) -> Option<()> {
+    fn widen_alphabets(&mut self) -> Result<(), Exhausted> {
         for var in 0..self.facts.fields.len() {
             for class in [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'] {
                 let mut draft = self.draft();
@@ -264,7 +176,7 @@ impl Settling<'_, '_, '_> {
                 if is_choice || alphabets.len() > 2 {
                     continue;
                 }
-                let strict = Shape::parse(&draft.render()).ok()?;
+                let strict = Shape::parse(&draft.render()).or(Err(Exhausted))?;
                 let widened = |set: &LetterSet| {
                     if has_some(set) {
                         set.letters()
@@ -277,9 +189,9 @@ impl Settling<'_, '_, '_> {
                 };
                 draft.rules[var].alphabets = alphabets.iter().map(widened).collect();
                 let text = draft.render();
-                if self.try_out(&text, |input| {
+                if self.ask(&[(text, Scale::Small)], |input| {
                     input.contains(&missing) && strict.validate(input).is_err()
-                })? == Some(true)
+                })? == Reply::Accepted
                 {
                     let first = if alphabets.len() == 2
                         && class.contains(&b'0')
@@ -304,215 +216,6 @@ impl Settling<'_, '_, '_> {
                 }
             }
         }
-        Some(())
-    }
-
-    /// The ends that can move, each with whether the input grows with it.
-    fn ends(&self, sign: i128) -> Vec<(End, bool)> {
-        let (draft, plan) = (self.draft(), self.facts.plan);
-        let mut ends = Vec::new();
-        for (var, field) in plan.fields.iter().enumerate() {
-            let rules = &draft.rules[var];
-            let is_free = match field.width {
-                None => plan
-                    .loops
-                    .iter()
-                    .any(|own| own.index == var && !matches!(own.rounds, Rounds::Counted(_))),
-                Some(_) => {
-                    rules.equals().is_none()
-                        && !draft.is_choice(var)
-                        && draft.graph_of(var).is_none()
-                        && rules.alphabets.len() <= 2
-                }
-            };
-            let is_count =
-                rules.is_count || field.width.is_none() || self.facts.types[var].is_word();
-            ends.extend(is_free.then_some((
-                End {
-                    var,
-                    is_length: false,
-                    sign,
-                },
-                is_count,
-            )));
-            ends.extend((field.width == Some(Width::Rest)).then_some((
-                End {
-                    var,
-                    is_length: true,
-                    sign,
-                },
-                true,
-            )));
-        }
-        ends
-    }
-
-    /// What the tests show of an end, times its sign.
-    fn shown(&self, end: End) -> i128 {
-        let own = &self.facts.fields[end.var];
-        let (low, high) = if end.is_length { own.lengths } else { own.span }.ends();
-        end.sign * if end.sign > 0 { high } else { low }
-    }
-
-    /// Moves an end outwards: one step, then by halving the round numbers, then all numbers if `is_exact`.
-    fn push(&mut self, end: End, is_count: bool, is_exact: bool) -> Option<()> {
-        let own_type = self.facts.types[end.var];
-        let unit = if end.is_length {
-            1
-        } else {
-            10_i128.pow(own_type.places().most)
-        };
-        let may_be_empty = end.is_length
-            || !own_type.is_word()
-            || self.facts.plan.fields[end.var].width == Some(Width::Text);
-        let furthest = match (is_count, end.sign) {
-            (true, 1) => LARGEST_COUNT,
-            (true, _) => i128::from(may_be_empty) - 1,
-            (false, _) => (LARGEST_VALUE * unit).min(10_i128.pow(35)),
-        };
-        let step = if self.draft().rules[end.var]
-            .claims
-            .iter()
-            .any(|claim| matches!(claim, Claim::Parity(_)))
-        {
-            2
-        } else {
-            1
-        };
-        let mut wall = self
-            .refused
-            .get(&end)
-            .map_or(furthest + 1, |&refused| refused);
-        let (mut has_moved, mut has_tried_edge) = (false, false);
-        while self.shown(end) + step < wall {
-            let shown = self.shown(end);
-            let rounds: Vec<_> = round_numbers()
-                .into_iter()
-                .map(|number| number * unit)
-                .filter(|&number| shown + step < number && number < wall)
-                .collect();
-            let goal = match rounds.get(rounds.len() / 2) {
-                _ if !has_moved => shown + step,
-                Some(&round) => round,
-                None if !is_exact => break,
-                None if !has_tried_edge => {
-                    has_tried_edge = true;
-                    wall - 1
-                }
-                None => shown.midpoint(wall),
-            };
-            let goal = goal - (goal - shown) % step;
-            let word = number::spell(end.sign * goal, own_type.places());
-            let has_goal = |input: &[u8]| {
-                is_count
-                    || input
-                        .split(u8::is_ascii_whitespace)
-                        .any(|own| own == word.as_bytes())
-            };
-            let answer = self.try_first(&self.pinned(end, end.sign * goal, is_count), has_goal)?;
-            if answer == Some(false) {
-                self.refused.insert(end, goal);
-            }
-            if self.shown(end) < goal {
-                wall = goal;
-            }
-            has_moved = true;
-        }
-        Some(())
-    }
-
-    /// Descriptions whose inputs put an end at `goal`: with all other counts least, and with them free.
-    fn pinned(&self, end: End, goal: i128, is_count: bool) -> Vec<String> {
-        let describe = |is_least: bool| {
-            let mut draft = self.draft();
-            for (var, rules) in draft.rules.iter_mut().enumerate() {
-                rules
-                    .claims
-                    .retain(|claim| !matches!(claim, Claim::FileTotal(_) | Claim::Product(_)));
-                if is_least
-                    && var != end.var
-                    && (rules.is_count || self.facts.plan.fields[var].width.is_none())
-                {
-                    let least = rules.range.0.max(1).min(rules.range.1);
-                    rules.range = (least, least);
-                }
-            }
-            let rules = &mut draft.rules[end.var];
-            // Distinct values need others beside the one at the end.
-            let inner = if is_count || is_least && !rules.has(&Claim::Distinct) {
-                goal
-            } else {
-                goal - end.sign * 8
-            };
-            *if end.is_length {
-                &mut rules.lengths
-            } else {
-                &mut rules.range
-            } = (goal.min(inner), goal.max(inner));
-            self.make_room(&mut draft, end.var)?;
-            Some(draft.render())
-        };
-        [true, false].into_iter().filter_map(describe).collect()
-    }
-
-    /// Moves the ranges of other values so that their claims can hold beside the pinned one.
-    fn make_room(&self, draft: &mut Draft, pinned: Var) -> Option<()> {
-        for var in (0..=pinned)
-            .rev()
-            .filter(|&var| !self.draft().is_index(var))
-        {
-            let rules = draft.rules[var].clone();
-            let bounds = rules
-                .uppers()
-                .map(|size| (size, true))
-                .chain(rules.lowers().map(|size| (size, false)));
-            for (size, is_upper) in bounds {
-                let Form::Of(other) = size.form else { continue };
-                let Some(shown) = self
-                    .facts
-                    .fields
-                    .get(other)
-                    .filter(|_| !draft.is_index(other) && self.facts.scale(var, other) == 1)
-                    .map(|own| own.span)
-                else {
-                    continue;
-                };
-                let range = &mut draft.rules[other].range;
-                if is_upper {
-                    let needed =
-                        Some(rules.range.0 - size.offset).filter(|&needed| needed <= shown.most)?;
-                    *range = (
-                        range.0.max(needed),
-                        range.1.max(
-                            (rules.range.1 - size.offset)
-                                .min(needed + 8)
-                                .min(shown.most),
-                        ),
-                    );
-                } else {
-                    let needed = Some(rules.range.1 - size.offset)
-                        .filter(|&needed| needed >= shown.least)?;
-                    *range = (range.0.min(needed), range.1.min(needed));
-                }
-            }
-        }
-        for var in pinned + 1..draft.rules.len() {
-            let rules = draft.rules[var].clone();
-            let (mut low, mut high) = rules.range;
-            for (_, most) in rules.lowers().filter_map(|size| draft.reach(var, size)) {
-                high = high.max(most);
-            }
-            for (least, most) in rules.uppers().filter_map(|size| draft.reach(var, size)) {
-                let is_sized = rules.is_count || self.facts.types[var].is_word();
-                low = if is_sized { low.min(least.max(1)) } else { low };
-                high = if rules.has(&Claim::Distinct) {
-                    high.max(most)
-                } else {
-                    high
-                };
-            }
-            draft.rules[var].range = (low, high);
-        }
-        Some(())
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The first pass, over the start of each test: which values are numbers, and which are words.
 
+use super::instance::Width;
 use super::plan::Plan;
-use super::row::Width;
 use super::sample::count_in;
 use super::size::Var;
 use super::walk::Observer;
@@ -103,10 +103,19 @@ impl<'a> Typing<'a> {
                 return Type::Word(own.letters);
             };
             let (shortest, longest) = own.lengths;
+            // Numbers often have as many digits as some small count, so a short word must stand alone.
+            let is_alone = field.is_single()
+                && self
+                    .plan
+                    .fields
+                    .iter()
+                    .filter(|other| other.line == field.line)
+                    .count()
+                    == 1;
             let is_measured = !own.measures.is_empty()
-                && (longest >= 3 && own.seen >= 2
-                    || shortest < longest && own.seen >= 4
-                    || longest >= 5);
+                && (is_alone && longest >= 3 && own.seen >= 2
+                    || field.is_single() && shortest < longest && own.seen >= 4
+                    || is_alone && longest >= 5);
             let is_binary =
                 own.letters.letters().eq(*b"01") && whole >= 4 && (own.seen >= 2 || whole >= 6);
             match own.seen {

@@ -1,9 +1,9 @@
 //! Reads one test by a plan, and hands its words to an observer.
 
+use super::instance::Width;
+use super::layout::Rounds;
 use super::plan::{Kind, Part, Plan};
-use super::row::Width;
 use super::sample::Example;
-use super::search::Rounds;
 use super::size::Var;
 use crate::shape::read::lines;
 

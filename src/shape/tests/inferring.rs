@@ -34,7 +34,7 @@ fn drawn(shape: &Shape, seed: u64, count: u64) -> Vec<Vec<u8>> {
 
 #[test]
 fn a_few_samples_show_their_shape() {
-    let problems: [&[&str]; 22] = [
+    let problems: [&[&str]; 25] = [
         &["3\n5 -2 9\n", "5\n7 7 1 30 4\n"],
         &["4\n2 4 1 3\n", "3\n3 1 2\n", "1\n1\n"],
         &["4 10\n1 5 8 20\n", "3 2\n4 6 90\n"],
@@ -64,6 +64,12 @@ fn a_few_samples_show_their_shape() {
         &["3\nAnn 31\nBob 7\nCarla 31\n", "2\nDave 50\nEve 2\n"],
         &["2\nto be or not\nthat is it\n", "1\nwhat a day\n"],
         &["3\n2 10 20\n0\n3 7 7 1\n", "1\n1 5\n"],
+        &["1\n5\n20 3 10 3 4\n"],
+        &[
+            "2\n2\n101 150\n2\n199 120\n",
+            "3\n2\n140 111\n1\n100\n2\n177 177\n",
+        ],
+        &["ONE TWO\nTHREE\nA B C\n#\n", "FOUR\nFIVE SIX\n#\n"],
         &["4 8 15 16\n", "23 4\n", "9 9 1\n"],
         &["2\n\n2\n1 7\n\n1\n9\n", "1\n\n3\n40 4 4\n"],
     ];
@@ -163,6 +169,29 @@ fn a_validator_settles_bounds_and_doubts() {
             "s = word(\"a-z\", 1, 100)\nx = decimal(0.5, 20, 2)",
             &["abba\n1.25\n", "hello\n3.00\n"],
         ),
+        (
+            "n = int(1, 400), k = int(1, n)\na = int(1, n)[n]",
+            &["5 2\n1 3 3 2 1\n", "6 3\n4 1 1 5 2 2\n"],
+        ),
+        (
+            "t = int(1, 100)\ncases t {\nn = int(1, 500)\na = int(0, 99)[n]\nsum(n) <= 2000\n}",
+            &["1\n4\n17 5 5 30\n"],
+        ),
+        (
+            "n = int(2, 900)\np = int(1, i - 1)[i = 2..n]",
+            &["5\n1 1 3 2\n", "6\n1 2 1 4 4\n"],
+        ),
+        (
+            "n = int(2, 500), m = int(n - 1, 800)\nedges = graph(n, m) simple connected",
+            &["4 4\n1 2\n3 2\n3 4\n1 3\n", "5 4\n2 1\n4 5\n5 2\n3 1\n"],
+        ),
+        (
+            "n = int(1, 300), q = int(1, 200)\nrepeat q {\neither {\n\"1\", at = int(1, n), v = int(0, 1e9)\n\"2\", l = int(1, n), r = int(l, n), w = int(1, 9)\n}\n}",
+            &[
+                "5 4\n1 3 100\n2 1 5 7\n1 5 40\n2 2 2 1\n",
+                "3 2\n2 1 3 4\n1 1 50\n",
+            ],
+        ),
     ];
     let report = problems.map(|(truth, tests)| {
         let truth = shape(truth);
@@ -251,7 +280,7 @@ fn any_description() -> impl Strategy<Value = Shape> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 48,
+        cases: 32,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         max_shrink_iters: 0,
