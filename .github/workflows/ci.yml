@@ -17,6 +17,7 @@ jobs:
       - run: rustup toolchain install stable --profile default --no-self-update
       # Ubuntu restricts user namespaces, and the tests cover the level that needs them.
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 && echo "$HOME/go/bin" >> "$GITHUB_PATH"
       - run: .ci/run
 
   action:
