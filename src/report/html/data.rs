@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::cell::{Cell, Cells};
+use crate::report::marks;
 use crate::report::outcome::line;
 use crate::results::{Document, Row, SubmissionRecord, Table};
 
@@ -32,6 +33,8 @@ struct Line<'a> {
     name: String,
     id: Option<String>,
     uploaded_as: Option<&'a str>,
+    /// Why it has no row of the roster.
+    unmatched: Option<String>,
     rank: usize,
     /// `None` while the judge owes a score.
     total: Option<f64>,
@@ -69,6 +72,8 @@ fn lines<'a>(document: &'a Document, table: &Table<'a>, cells: &mut Cells) -> Ve
             .into_iter()
             .map(|(rank, row)| (row.name, rank)),
     );
+    let unmatched = document.course().into_iter().flat_map(|it| &it.unmatched);
+    let unmatched = HashMap::<_, _>::from_iter(unmatched.map(|it| (it.author.as_str(), it)));
     let mut attempts = HashMap::<_, Vec<_>>::new();
     for record in &document.attempts {
         attempts
@@ -92,6 +97,7 @@ fn lines<'a>(document: &'a Document, table: &Table<'a>, cells: &mut Cells) -> Ve
         uploaded_as: row
             .records()
             .find_map(|it| it.origin.uploaded_as.as_deref()),
+        unmatched: unmatched.get(row.name).map(|it| marks::unmatched(it)),
         rank: ranks[row.name],
         total: row.known_total(),
         max: row.max_total(),

@@ -265,6 +265,7 @@ fn lateness_adjustments_attempts_and_same_sources_show() {
         }
     }
     results["attempts"] = json!([earlier]);
+    results["grading"]["unmatched"] = json!([{"author": "erin", "candidates": []}]);
     work.write("out/results.json", results.to_string());
     work.run(&["report", "out"]).exits(3);
 
@@ -277,6 +278,8 @@ fn lateness_adjustments_attempts_and_same_sources_show() {
     assert!(page.texts(".remark")[0].contains("seen in class"));
     page.click("dialog .chips a", "Attempt 1");
     assert!(page.texts(".detail")[0].contains("handed in 2026-03-01 09:30"));
+    page.visit("only=unmatched");
+    assert_eq!(page.texts(NAMES), ["erin not on the roster"]);
     page.visit("view=same");
     assert_eq!(page.texts(".card a"), ["alice", "bob"]);
 }

@@ -57,7 +57,7 @@ function histogram(place, rows, problem) {
 const nameColumn = {
   key: "name", title: data.isClass ? "Author" : "Solution", class: "name", isName: true, ascending: true,
   value: (row) => row.index,
-  draw: (row) => [row.name, row.id && make("small", { class: "faint" }, ` ${row.id}`), row.unmatched && [" ", tag("not on the roster")]],
+  draw: (row) => [row.name, row.id && make("small", { class: "faint" }, ` ${row.id}`), row.unmatched && [" ", tag(row.unmatched.split(":")[0])]],
 };
 
 const tagsOf = (cell) => [cell.isLate && "late", cell.isAdjusted && "adjusted", cell.same && "same source"].filter(Boolean).map(tag);
@@ -151,7 +151,7 @@ function authorDialog(place, order = []) {
   const attempt = (one) => tab(resultAt(place, row, problem, { attempt: one === counted ? null : one.attempt }), one === cell,
     `Attempt ${one.attempt}: ${one.label} ${points(one.mark)}`, one === counted && " (counts)");
   const notes = [
-    row.unmatched && make("p", { class: "remark" }, row.unmatched),
+    row.unmatched && make("p", { class: "remark" }, `This author is ${row.unmatched}.`),
     attempts.length > 1 && make("nav", { class: "chips", "aria-label": "Attempts" }, attempts.map(attempt)),
     cell.same && make("div", { class: "remark" }, "The same source, but for comments, spacing and names:",
       nameList(cell.same.rows.filter((other) => other !== row), (other) => link(resultAt(place, other, problem), {}, other.name))),
