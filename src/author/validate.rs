@@ -223,7 +223,8 @@ impl<'a> Inspector<'a> {
                 _ => &[built.group],
             };
             for group in calls {
-                let run = run_spec(executor, built.args(*group, settings), input, settings);
+                let args = built.args(*group, settings);
+                let run = run_spec(built.validator, executor, args, input, settings);
                 if let Some(message) = ask(built.validator, executor, &run)? {
                     return Ok(Some(Objection::Program {
                         validator: built.validator.name.clone(),
@@ -279,6 +280,7 @@ fn ask(
 }
 
 fn run_spec<'a>(
+    validator: &Validator,
     executor: &Executor<'a>,
     args: Vec<String>,
     input: &'a [u8],
@@ -287,6 +289,7 @@ fn run_spec<'a>(
     let files = settings.files.iter();
     RunSpec {
         args,
+        has_data_files: (validator.protocol).is_some_and(|it| it.convention().has_data_files),
         stdin: Data::Bytes(input),
         files: files
             .map(|file| (file.name.as_ref(), Data::File(&file.path)))

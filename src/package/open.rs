@@ -16,7 +16,9 @@ use crate::problem::{LoadError, Problem};
 use crate::program::Builder;
 
 /// Folders of a package that hold nothing for a judge.
-const FOR_PEOPLE: [&str; 4] = [
+const FOR_PEOPLE: [&str; 6] = [
+    "att",
+    "testo",
     "statement",
     "statements",
     "problem_statement",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::gen_file::usual_validator;
 use super::plan::{Call, Subtask};
-use crate::files::{MIB, child_named, ending, is_clutter, read_limited};
+use crate::files::{child_named, ending, is_clutter};
 use crate::package::reading::{Reading, file_name, is_header, unsupported};
 use crate::problem::{Check, LoadError, Protocol, Validator};
 use crate::program::{Applies, ExtraFile, SourcePath};
@@ -84,10 +84,7 @@ fn source_at(reading: &Reading<'_>, top: &Path, file: &Path) -> Result<SourcePat
         return Ok(SourcePath::within(real, reading.root()));
     }
     let mut source = SourcePath::within(reading.contained(file.into())?, reading.root());
-    // The name `pypy` means Python 2, where a contestant's `#!` line would mean 3.
-    let text = read_limited(file, 16 * MIB).unwrap_or_default();
-    let first_line = text.split(|byte| *byte == b'\n').next().unwrap_or_default();
-    if first_line.starts_with(b"#!") && first_line.trim_ascii_end().ends_with(b"pypy") {
+    if reading.text(file).is_ok_and(|text| is_python2(&text)) {
         source.language = Some("python2".into());
     }
     for name in BOUNDS {
@@ -100,6 +97,18 @@ fn source_at(reading: &Reading<'_>, top: &Path, file: &Path) -> Result<SourcePat
             }));
     }
     Ok(source)
+}
+
+/// Old tasks' `#!` lines say `pypy` for Python 2, and `python` for either version.
+fn is_python2(text: &str) -> bool {
+    let is_print_statement = |line: &str| {
+        let rest = line.trim_start().strip_prefix("print ");
+        rest.is_some_and(|rest| !rest.trim_start().starts_with('('))
+    };
+    let first = text.lines().next().unwrap_or_default().trim_end();
+    first.starts_with("#!")
+        && (first.ends_with("pypy")
+            || first.ends_with("python") && text.lines().any(is_print_statement))
 }
 
 /// `usual` has the names that the program may have where the call names none.
@@ -214,4 +223,17 @@ fn validator(
         args: call.args.clone(),
         protocol: Some(Protocol::Cms),
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_python_is_the_old_one_only_with_a_print_statement() {
+        assert!(is_python2("#!/usr/bin/env pypy\n"));
+        assert!(is_python2("#!/usr/bin/python\nif n:\n\tprint n\n"));
+        assert!(!is_python2("#!/usr/bin/python\nprint (n)\n"));
+        assert!(!is_python2("#!/usr/bin/env pypy3\n"));
+    }
 }

@@ -47,10 +47,19 @@ pub(in crate::package) fn read(reading: &mut Reading<'_>) -> Result<(), LoadErro
     for key in ["output_only_testcases", "output_optional_testcases"] {
         table.refuse(key, "tests that take an output in place of a program")?;
     }
+    // Forks of CMS name the type of a task.
+    if let Some(kind) = table
+        .text("task_type")?
+        .filter(|it| !it.eq_ignore_ascii_case("batch"))
+    {
+        return Err(table.unsupported("task_type", format_args!("tasks of type {kind:.50}")));
+    }
     programs::refuse_managers(reading, top)?;
 
     let name = table.file_name(table.either(["name", "nome_breve"]))?;
-    let name = name.filter(|name| !name.is_empty() && !is_task_makers);
+    // task-maker goes by the folder's name, which a zip may not have kept.
+    let has_own_folder = reading.problem.path.is_dir();
+    let name = name.filter(|name| !(name.is_empty() || is_task_makers && has_own_folder));
     reading.problem.title = table.text(table.either(["title", "nome"]))?;
     add_rules(reading, &mut table, is_task_makers)?;
     let scoring = Scoring::read(&mut table, is_task_makers)?;

@@ -22,6 +22,9 @@ pub(super) fn add(
     let (list, plan) = read_plan(reading, top)?.unzip();
     let stored = numbered(reading, top, "input")?;
     let listed = plan.as_ref().map(|plan| plan.inputs.len());
+    if let (Some(list), Some(0)) = (&list, listed) {
+        return Err(reading.error(list, "it lists no tests; write a line for each"));
+    }
     let count = listed.or(stated).unwrap_or(stored.len());
     if let Some(stated) = stated.filter(|stated| *stated != count) {
         let reason = format_args!("it lists {count} tests, and `n_input` says {stated}");

@@ -5,7 +5,7 @@ use super::entries::Entry;
 use crate::package::cases::Cases;
 use crate::package::reading::Reading;
 use crate::package::subtasks::{subtask, sum_of};
-use crate::problem::{Combine, LoadError};
+use crate::problem::{Accepts, Combine, LoadError, Protocol};
 
 pub(super) fn add(
     reading: &mut Reading<'_>,
@@ -15,6 +15,9 @@ pub(super) fn add(
 ) -> Result<(), LoadError> {
     let error = |reason: String| reading.error(&reading.mark, reason);
     let (mut groups, mut batches, mut number) = (Vec::new(), 0, 0);
+    // An output that `linecount` gives only a part has failed, there.
+    let checkers = reading.problem.rules.checkers();
+    let is_by_lines = checkers.iter().any(|it| it.protocol == Protocol::Cms);
     // After a failure in something that is worth no points, DMOJ runs nothing more.
     let mut last_free = None;
     for entry in entries {
@@ -37,6 +40,9 @@ pub(super) fn add(
             )));
         }
         let mut group = subtask(name.clone(), Combine::Min, members);
+        if is_by_lines {
+            group.accepts = Accepts::AllInFull;
+        }
         let dependencies = entry.dependencies.iter().map(|it| format!("batch{it}"));
         group.requires = dependencies.chain(last_free.clone()).collect();
         if is_free && !entry.dependencies.is_empty() {

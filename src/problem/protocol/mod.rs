@@ -109,6 +109,7 @@ const CMS: Convention = Convention {
     name: "cms",
     arguments: &[Input, Answer, Output],
     interactor_arguments: None,
+    has_data_files: true,
     read: cms::read,
     message: cms::message,
     ..TESTLIB

@@ -9,6 +9,7 @@ use crate::program::BuildError;
 use crate::program::syntax::{Grammar, Outline};
 
 const PUBLIC_CLASS: &str = "{public_class}";
+const LONGEST_FILE_NAME: usize = 255;
 
 /// Applies the language's `save_as`.
 pub(super) fn rename_sources(draft: &mut Draft<'_>) -> Result<(), BuildError> {
@@ -35,7 +36,12 @@ pub(super) fn rename_sources(draft: &mut Draft<'_>) -> Result<(), BuildError> {
         let first = first.or(outline.definitions.first().map(|it| it.name.clone()));
         let fallback = (unit == submitted).then(|| first.unwrap_or("Main".into()));
         if let Some(class) = outline.public_class.or(fallback) {
-            draft.rename(&unit, &template.replace(PUBLIC_CLASS, &class));
+            let name = template.replace(PUBLIC_CLASS, &class);
+            if name.len() > LONGEST_FILE_NAME {
+                let reason = format!("the name of the class {class:.40}… is too long for a file");
+                return Err(BuildError::Refused(reason));
+            }
+            draft.rename(&unit, &name);
         }
     }
     Ok(())

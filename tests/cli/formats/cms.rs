@@ -154,6 +154,20 @@ fn cases_gen_has_several_generators_and_validators() {
 }
 
 #[test]
+fn a_zipped_tasks_generator_and_validator_find_the_file_of_bounds() {
+    let work = Workspace::new();
+    work.write("task/task.yaml.orig", LIMITS)
+        .write("task/gen/GEN", "1\n")
+        .write("task/gen/limiti.yaml", "4 5\n")
+        .write("task/gen/generator.sh", "cat limiti.yaml")
+        .write("task/gen/validator.sh", "cmp limiti.yaml $1")
+        .write("task/sol/solution.sh", SUM_IN_SHELL)
+        .zip_folder("sum.zip", work.path("task").to_str().unwrap(), "");
+    work.run(&["verify", "sum.zip"]).exits(0);
+    work.judge_script("echo 9", &["-p", "sum.zip"]).exits(0);
+}
+
+#[test]
 fn a_submission_is_built_with_eval_defined() {
     let work = stored("");
     let source = r#"#include <stdio.h>
@@ -204,6 +218,12 @@ fn what_cannot_be_judged_is_refused_by_name() {
         ),
         ("task.yaml", "time_limit: 1\ninfile: ../a\n", "`infile`"),
         ("task.yaml", "n_input: 5\n", "input/input4.txt is missing"),
+        (
+            "task.yaml",
+            "time_limit: 1\ntask_type: TwoSteps\n",
+            "TwoSteps",
+        ),
+        ("gen/GEN", "# none\n", "it lists no tests"),
         ("check/manager.cpp", "", "manager.cpp: communication tasks"),
         ("cor/controller", "", "tasks with a controller"),
         (

@@ -127,6 +127,18 @@ fn polygons_delphi_has_integers_of_32_bits() {
 }
 
 #[test]
+fn a_class_whose_name_fits_no_file_is_the_authors_fault() {
+    let work = Workspace::with_sums();
+    work.write(
+        "Long.java",
+        format!("public class {} {{}}", "A".repeat(300)),
+    );
+    work.run(&["test", "Long.java"])
+        .exits(1)
+        .says("too long for a file");
+}
+
+#[test]
 fn a_stray_file_in_one_of_them_changes_no_folder_and_no_class() {
     let work = Workspace::with_sums();
     for (folder, name, text) in [
