@@ -24,6 +24,7 @@ mod batch;
 mod class;
 mod cli;
 mod compare;
+mod contest;
 mod files;
 mod judge;
 mod package;

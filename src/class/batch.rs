@@ -23,6 +23,7 @@ pub(crate) struct Pending {
     pub name: String,
     pub bundle: Bundle,
     pub known: Known,
+    pub expects_timeout: bool,
 }
 
 pub(crate) struct Batch<'a> {
@@ -67,6 +68,7 @@ impl Batch<'_> {
                 extent: self.extent,
                 known: one.known.clone(),
                 reuse: self.reuse,
+                expects_timeout: one.expects_timeout,
                 ..Submission::new(id, &tasks[one.problem], one.name.clone(), source)
             }
         });

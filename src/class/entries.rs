@@ -218,6 +218,7 @@ impl<'a> Finder<'a> {
         let sources = (choice.program.as_ref()).map(|it| own_sources(it, builder.languages()));
         Entry {
             problem: index,
+            expects_timeout: false,
             author: author.person.name.clone(),
             origin: Origin {
                 time: time.map(|time| stored(time, self.zone)),

@@ -41,6 +41,8 @@ pub(crate) struct Entry {
     pub program: Result<Bundle, (Obstacle, String)>,
     /// Other files that might have been meant as the program.
     pub passed_over: Vec<String>,
+    /// Whether it is known to be too slow, so that a timeout needs no second look.
+    pub expects_timeout: bool,
     /// Its sources are filled in from the program.
     pub origin: Origin,
 }
@@ -176,12 +178,18 @@ impl<'a> GradingRun<'a> {
             self.batch.judge,
         );
         if let Ok(bundle) = entry.program {
-            self.reuse_or_await(&mut record, entry.problem, bundle);
+            self.reuse_or_await(&mut record, entry.problem, bundle, entry.expects_timeout);
         }
         self.document.submissions.push(record);
     }
 
-    fn reuse_or_await(&mut self, record: &mut SubmissionRecord, problem: usize, bundle: Bundle) {
+    fn reuse_or_await(
+        &mut self,
+        record: &mut SubmissionRecord,
+        problem: usize,
+        bundle: Bundle,
+        expects_timeout: bool,
+    ) {
         let packed = &self.batch.packed[problem];
         let languages = packed.languages.iter().chain([&bundle.language]);
         let tools = Vec::from_iter(languages.map(|language| {
@@ -212,6 +220,7 @@ impl<'a> GradingRun<'a> {
                 author: record.owner().to_owned(),
                 name: record.name.clone(),
                 known: self.earlier.known(&tests),
+                expects_timeout,
                 problem,
                 bundle,
             });

@@ -6,13 +6,13 @@ use std::os::unix::fs::PermissionsExt;
 
 use tempfile::TempDir;
 
-pub(super) fn scratch() -> io::Result<TempDir> {
+pub(crate) fn scratch() -> io::Result<TempDir> {
     (tempfile::Builder::new().prefix("grader-class-"))
         .permissions(Permissions::from_mode(0o700))
         .tempdir()
 }
 
-pub(super) fn is_disk_full(error: &io::Error) -> bool {
+pub(crate) fn is_disk_full(error: &io::Error) -> bool {
     matches!(
         error.kind(),
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded

@@ -6,8 +6,8 @@ use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{
-    add, batch, cache, console, describe, diff, doctor, export, generate, grade, help, log, manual,
-    new, receive, report, schema, stress, test, validate, verify, worker,
+    add, batch, cache, console, contest, describe, diff, doctor, export, generate, grade, help,
+    log, manual, new, receive, report, schema, stress, test, validate, verify, worker,
 };
 
 const EXAMPLES: &str = "\
@@ -62,9 +62,11 @@ enum Command {
     Export(export::ExportArgs),
     /// Print the JSON Schema of problem.toml, for editors
     Schema(schema::SchemaArgs),
-    /// Grade a class or a contest, and write a spreadsheet, a web page and feedback
+    /// Grade a class, and write a spreadsheet, a web page and feedback
     Grade(grade::GradeArgs),
-    /// Write the reports of stored results again, or merge the parts of a class
+    /// Judge a finished contest again, and show the verdicts and ranks that would change
+    Contest(contest::ContestArgs),
+    /// Write the reports of stored results again, or merge the parts of a class or a contest
     Report(report::ReportArgs),
     /// Judge the jobs that `grade --queue` sends through a NATS server
     Worker(worker::WorkerArgs),
@@ -125,6 +127,7 @@ pub fn main() -> ExitCode {
         Command::Schema(args) => schema::run(&args),
         Command::Worker(args) => worker::run(&args),
         Command::Grade(args) => grade::run(&args),
+        Command::Contest(args) => contest::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Receive(args) => receive::run(&args),
         Command::Batch(args) => batch::run(&args),

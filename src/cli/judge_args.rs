@@ -79,12 +79,16 @@ impl JudgeArgs {
         judge.jobs = self.jobs();
         judge.progress = Some(progress::of_opening);
         tracing::info!("chose the sandbox level {}", judge.sandbox());
-        judge.builder.zip_encoding = self.zip_encoding.unwrap_or_default();
+        judge.builder.zip_encoding = self.zip_encoding();
         Ok(judge)
     }
 
     fn fell_back(&self, judge: &Judge) -> bool {
         self.sandbox == Level::Auto && !judge.sandbox().confines()
+    }
+
+    pub fn zip_encoding(&self) -> ZipEncoding {
+        self.zip_encoding.unwrap_or_default()
     }
 
     pub fn jobs(&self) -> usize {

@@ -10,6 +10,8 @@ mod cache;
 mod ci_args;
 mod compare_args;
 mod console;
+mod contest;
+mod contest_results;
 mod describe;
 mod diff;
 mod doctor;

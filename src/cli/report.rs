@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::exit::{Failure, Outcome};
 use super::min_score::MinScoreArgs;
-use super::{console, gradebook};
+use super::{console, contest_results, gradebook};
 use crate::class::{FEEDBACK_ZIP, GRADEBOOK, JOURNAL, REPLACED, RESULTS, SOURCES, Store};
 use crate::report::scoreboard;
 use crate::results::{Document, merge, moves};
@@ -17,12 +17,12 @@ Examples:
   grader report part-* --out results              merge the parts that --shard made
   grader report results --out public --hide-secrets
 
-Exits as `grader grade` does.";
+Exits as the command that wrote them does.";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ReportArgs {
-    /// Folders that `grader grade` wrote, or files with what --json printed
+    /// Folders that `grader grade` or `grader contest` wrote, or files with what --json printed
     #[arg(value_name = "DIR", required = true)]
     results: Vec<PathBuf>,
 
@@ -80,8 +80,12 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
     if args.hide_secrets {
         document.hide_secrets();
     }
-    let mut moved = Vec::new();
-    if let Some(mut store) = if reads_out { early } else { open()? } {
+    let mut store = match (reads_out, &document.contest, out) {
+        (true, ..) => early,
+        (false, Some(_), Some(out)) => Some(contest_results::open_store(out)?),
+        _ => open()?,
+    };
+    if let Some(store) = &mut store {
         if args.hide_secrets {
             gradebook::remove_exports(&store)?;
             let leftovers =
@@ -97,6 +101,15 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
         if let Some(previous) = store.previous.as_mut().filter(|_| args.hide_secrets) {
             previous.hide_secrets();
         }
+    }
+    if document.contest.is_some() {
+        if let Some(store) = &store {
+            contest_results::write(store, &document, !is_in_place)?;
+        }
+        return contest_results::conclude(&document, out.map(AsRef::as_ref), args.json, (0, 0));
+    }
+    let mut moved = Vec::new();
+    if let Some(store) = store {
         moved.extend((store.previous.iter()).flat_map(|previous| moves(previous, &document)));
         gradebook::write_reports(&store, &document)?;
         // In place, the file may hold fields of a later release, which this one would drop.
@@ -128,7 +141,7 @@ fn file_of(path: &Path) -> PathBuf {
 fn read(path: &Path) -> Result<(String, Document), Failure> {
     let (file, name) = (file_of(path), path.display().to_string());
     if path.join(JOURNAL).exists() {
-        let advice = "run its `grader grade` command again to finish it";
+        let advice = "run its command again to finish it";
         if !file.exists() {
             return Err(Failure::usage(format!(
                 "the run in {name} has not finished; {advice}"

@@ -60,7 +60,7 @@ impl Judge {
     }
 
     /// Announces long work of so many steps. The result is told how many more are done.
-    pub(super) fn start_work(&self, work: &'static str, steps: usize) -> Advance {
+    pub(crate) fn start_work(&self, work: &'static str, steps: usize) -> Advance {
         match self.progress {
             Some(start) => start(work, steps),
             None => Box::new(|_| {}),

@@ -36,3 +36,4 @@ pub(crate) use prepare::{Package, Prepared};
 pub(crate) use search::{is_problem, problem_around, problems_apart_from, problems_below};
 pub(crate) use spec::{SPEC_FILE, schema};
 pub(crate) use write_format::{format_file, write_format};
+pub(crate) use yaml_text::parse as parse_yaml;

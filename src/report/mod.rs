@@ -1,6 +1,7 @@
 //! Turns results into text for people and for other programs. Nothing here prints.
 
 mod case;
+pub(crate) mod contest;
 pub(crate) mod crash;
 pub(crate) mod csv;
 pub(crate) mod doctor;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::contest::ContestRecord;
 use super::course::Course;
 use super::marking::Marking;
 use super::origin::Origin;
@@ -20,6 +21,9 @@ pub(crate) struct Document {
     /// Only from `grade`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grading: Option<Grading>,
+    /// Only from `contest`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<ContestRecord>,
     pub submissions: Vec<SubmissionRecord>,
     /// Only from `grade`: the attempts that do not count.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -244,6 +248,7 @@ impl Document {
         Self {
             format: FORMAT,
             grading: None,
+            contest: None,
             submissions,
             attempts: Vec::new(),
             problems: Vec::new(),
@@ -309,7 +314,7 @@ impl SubmissionRecord {
 }
 
 /// Whole scores are written without a fraction, for readers that tell the two apart.
-fn points<S: Serializer>(points: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn points<S: Serializer>(points: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     if *points == (*points as i64) as f64 {
         serializer.serialize_i64(*points as i64)
     } else {
@@ -317,7 +322,10 @@ fn points<S: Serializer>(points: &f64, serializer: S) -> Result<S::Ok, S::Error>
     }
 }
 
-fn optional_points<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn optional_points<S: Serializer>(
+    value: &Option<f64>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     match value {
         Some(value) => points(value, serializer),
         None => serializer.serialize_none(),

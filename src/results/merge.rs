@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::contest::ContestRecord;
 use super::document::{Document, GradedProblem, Grading, ShardRecord, SubmissionRecord};
 use crate::files::alphabetical;
 
@@ -9,9 +10,10 @@ const MOST_NAMED_SHARDS: usize = 10;
 
 /// Each part comes with the name by which messages know it.
 pub(crate) fn merge(parts: Vec<(String, Document)>) -> Result<Document, String> {
+    let mut merged = Document::new(Vec::new());
+    merged.contest = common_contest(&parts)?;
     check_shards(&parts)?;
     check_marking(&parts)?;
-    let mut merged = Document::new(Vec::new());
     merged.grading = common_grading(&parts)?;
     let (sources, documents): (Vec<String>, Vec<Document>) = parts.into_iter().unzip();
     let (mut seen, mut attempts) = (HashMap::new(), BTreeSet::new());
@@ -52,6 +54,25 @@ pub(crate) fn merge(parts: Vec<(String, Document)>) -> Result<Document, String> 
 fn agree(left: &SubmissionRecord, right: &SubmissionRecord) -> bool {
     (left.verdict, left.score, left.mark(), &left.fingerprint)
         == (right.verdict, right.score, right.mark(), &right.fingerprint)
+}
+
+fn common_contest(parts: &[(String, Document)]) -> Result<Option<ContestRecord>, String> {
+    let Some(((first, document), others)) = parts.split_first() else {
+        return Ok(None);
+    };
+    let mut common = document.contest.clone();
+    for (source, other) in others {
+        match (&mut common, &other.contest) {
+            (None, None) => {}
+            (Some(common), Some(own)) if common.is_same_as(own) => common.add_stress(own),
+            _ => {
+                return Err(format!(
+                    "{first} and {source} are of different contests, or were judged with different options; judge every part from the same package"
+                ));
+            }
+        }
+    }
+    Ok(common)
 }
 
 fn common_grading(parts: &[(String, Document)]) -> Result<Option<Grading>, String> {

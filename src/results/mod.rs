@@ -3,6 +3,7 @@
 //! These are wire types, apart from the judge's model, so that the model can change while stored
 //! results keep opening. A field may be added if it has a default; none may be renamed or removed.
 
+mod contest;
 mod course;
 mod document;
 mod marking;
@@ -14,6 +15,10 @@ mod same_sources;
 mod secrets;
 mod table;
 
+pub(crate) use contest::{
+    AttemptRecord, ContestProblem, ContestRecord, CounterexampleRecord, JudgementType,
+    OfficialResult, StressRecord, Team,
+};
 pub(crate) use course::{
     Counted, Course, CourseOptions, GradeColumn, Gradebook, GradebookRow, Unmatched,
 };
@@ -21,6 +26,7 @@ pub(crate) use document::{
     CaseRecord, CreditRecord, Document, FORMAT, GradedProblem, Grading, GroupRecord, LimitsRecord,
     MismatchRecord, Narrowing, Obstacle, ProblemRecord, ShardRecord, SubmissionRecord, TestRecord,
 };
+pub(crate) use document::{optional_points, points};
 pub(crate) use marking::{Adjustment, Lateness, Marking};
 pub(crate) use merge::merge;
 pub(crate) use origin::{Origin, SourceRecord};

@@ -31,6 +31,8 @@ impl Document {
             grading.course.gradebook = None;
             grading.course.moodle_ids.clear();
         }
+        // A counterexample may be a secret test with one number changed.
+        (self.contest.iter_mut()).for_each(|contest| contest.stress.clear());
         for record in self.submissions.iter_mut().chain(&mut self.attempts) {
             record.origin.author_email = None;
             (record.origin.sources, record.origin.source_hash) = (Vec::new(), None);

@@ -9,7 +9,7 @@ use super::cache::{Reuse, RunCache};
 use super::margin::{is_within, widened};
 use super::spec::{Measured, RunResult, RunSpec};
 use crate::program::{Program, Session, create_inside, input_file};
-use crate::sandbox::{RunLimits, Runner, SandboxError, ScratchFolder, memory_file};
+use crate::sandbox::{RunLimits, Runner, SandboxError, ScratchFolder, Stop, memory_file};
 
 pub(crate) struct Executor<'a> {
     pub cache: &'a RunCache,
@@ -65,8 +65,12 @@ impl<'a> Executor<'a> {
         if spec.is_timed && self.reuse == Reuse::Allowed {
             let result = self.execute(spec, widened(spec.limits))?;
             let Measured { facts, .. } = &result.measured;
-            // Between the two limits it may have done what the real one would have prevented.
-            if is_within(facts, spec.limits) || result.measured.stands_for(spec.limits) {
+            // Between the two limits it may have done what the real one would have prevented. A run
+            // that used up the wider limit is too slow, however busy the machine was.
+            if is_within(facts, spec.limits)
+                || facts.stop == Some(Stop::Cpu)
+                || result.measured.stands_for(spec.limits)
+            {
                 return Ok(result);
             }
         }

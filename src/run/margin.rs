@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::sandbox::{Facts, RunLimits, Stop};
 
 /// A time is near a limit unless one is this many times the other.
-const TIME_MARGIN: f64 = 1.25;
+pub(crate) const TIME_MARGIN: f64 = 1.25;
 const MEMORY_MARGIN: f64 = 1.1;
 
 /// A run was held up if it waited for a core this long, and for a third of its time.

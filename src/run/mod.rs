@@ -21,5 +21,5 @@ pub(crate) use data::{Data, contents, start_of};
 pub(crate) use digest::Digest;
 pub(crate) use executor::Executor;
 pub(crate) use folder::Folder;
-pub(crate) use margin::{is_within, widened};
+pub(crate) use margin::{TIME_MARGIN, is_within, widened};
 pub(crate) use spec::{Measured, RunResult, RunSpec};

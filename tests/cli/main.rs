@@ -12,6 +12,7 @@ mod checkers;
 mod ci;
 mod class;
 mod classroom;
+mod contest;
 mod describe;
 mod diff;
 mod downloads;

@@ -3,6 +3,8 @@
 #[cfg(feature = "queue")]
 mod admin;
 #[cfg(feature = "queue")]
+mod contest;
+#[cfg(feature = "queue")]
 mod failures;
 #[cfg(feature = "queue")]
 mod farm;
