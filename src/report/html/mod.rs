@@ -4,6 +4,7 @@
 //! rest from embedded JSON, a page of rows at a time, and puts text in only as text.
 
 mod cell;
+mod contest;
 mod data;
 mod markup;
 mod page;

@@ -1,7 +1,8 @@
 //! The page's markup.
 
-use super::data;
 use super::markup::{escaped, plain_table};
+use super::{contest, data};
+use crate::contest::Review;
 use crate::report::marks::remark;
 use crate::report::outcome::{in_words, label, standing};
 use crate::report::scoreboard::statistics;
@@ -26,8 +27,21 @@ const SCRIPT: &str = concat!(
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
 pub(crate) fn render(document: &Document) -> String {
-    let table = Table::of(document);
-    let (title, subtitle): (String, String) = headings(document, &table);
+    let ((title, subtitle), scoreboard, data) = match Review::of(document) {
+        Some(review) => (
+            contest::headings(&review),
+            contest::standings(&review),
+            contest::json(&review),
+        ),
+        None => {
+            let table = Table::of(document);
+            (
+                headings(document, &table),
+                scoreboard(&table),
+                data::json(document, &table),
+            )
+        }
+    };
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -56,8 +70,6 @@ pub(crate) fn render(document: &Document) -> String {
         subtitle = escaped(&subtitle),
         findings = findings(document),
         times = super::times::section(document),
-        scoreboard = scoreboard(&table),
-        data = data::json(document, &table),
     )
 }
 

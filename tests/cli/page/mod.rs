@@ -1,6 +1,7 @@
 //! The web page, in a real browser.
 
 mod browser;
+mod contest;
 
 use serde_json::{Value, json};
 
