@@ -48,7 +48,7 @@ function standingsView(place) {
   const rows = review.standings.filter((row) => matches(row.folded) && chips.holds(row));
   const about = [
     contest.is_official ? "By the recorded verdicts." : "By the verdicts found here.",
-    `A cell has ${contest.is_scored ? "the best score" : "the minute of the solve"}, and ★ marks the first solve.`,
+    `A cell has ${contest.is_scored ? "the best score" : "the minute of the solve"}, or ? while a verdict is pending. ★ marks the first solve.`,
     review.standings.some((row) => row.near_limit) && "A move with a ? rests on timing near a limit.",
   ];
   const columns = [rank, name, ...totals, ...contest.problems.map(problemColumn)];
