@@ -21,12 +21,12 @@ const MOST_STORED: usize = 200;
 const STORED_BYTES: u64 = 2 * MIB;
 const LARGEST_KEPT: u64 = 32 * KIB;
 /// A feature is common once it has this many inputs.
-const COMMON: usize = 3;
+const COMMON: usize = 2;
 const MOST_FEATURES: usize = 512;
 /// Whatever its features, one input in this many is kept.
 const KEPT_ANYWAY: u64 = 40;
 /// Keeping costs a validation, so one more round is passed over after each this many.
-const ROUNDS_PER_GAP: u64 = 200;
+const ROUNDS_PER_GAP: u64 = 100;
 
 pub(super) struct Parent {
     pub input: Vec<u8>,
@@ -101,7 +101,7 @@ impl Corpus {
 impl CorpusView<'_> {
     /// The state, and the first round that this one does not see.
     fn settled(&self) -> (MutexGuard<'_, State>, u64) {
-        let horizon = self.round.saturating_sub(12 + self.round / 8);
+        let horizon = horizon_of(self.round);
         let mut state = self.corpus.lock();
         while state.settled < horizon
             && state.last.is_none_or(|last| self.round < last)
@@ -120,6 +120,14 @@ impl CorpusView<'_> {
         let bucket = &state.buckets[choices[0].checked_rem(features)?];
         let inputs = bucket.partition_point(|it| it.0 < horizon);
         Some(bucket[choices[1] % inputs].1.clone())
+    }
+
+    /// All that this round or an earlier one sees, each once.
+    pub fn seen_by(&self, round: u64) -> Vec<Arc<Parent>> {
+        let (state, _) = self.settled();
+        let kept = state.buckets.iter().flatten().cloned();
+        let seen = BTreeMap::from_iter(kept.filter(|it| it.0 < horizon_of(round)));
+        seen.into_values().collect()
     }
 
     /// Whether the test is worth a validation, in order to be kept.
@@ -168,6 +176,11 @@ impl Drop for CorpusView<'_> {
     }
 }
 
+/// The first round that this one does not see. The gap lets threads work side by side.
+fn horizon_of(round: u64) -> u64 {
+    round.saturating_sub(12 + round / 8)
+}
+
 /// The same value always gives the same number.
 pub(super) fn scramble(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -199,7 +212,7 @@ fn class_of(word: &[u8]) -> u64 {
 }
 
 /// The kind of answer at the input's size, the input's largest number, and its first line.
-fn features_of(test: &NewTest) -> Features {
+pub(super) fn features_of(test: &NewTest) -> Features {
     let size = words_of(&test.input).map(|word| word.len() / 20 + 1);
     let size = (size.sum::<usize>() + 1).ilog2();
     let size = if size < 6 { size } else { size / 2 + 3 };

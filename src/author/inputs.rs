@@ -1,25 +1,23 @@
 //! Decides where each round of a search gets its input, and makes it.
 
+mod draws;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::draws::Draws;
+pub(super) use self::draws::Relearned;
 use super::corpus::{CorpusView, Parent, scramble, small_tests};
 use super::maker::{Generators, Maker};
 use super::{Description, Origin, TestVetter};
 use crate::judge::{Error, Fault};
 use crate::problem::{Generator, Method, Problem};
 use crate::program::SourcePath;
-use crate::shape::{Edit, Overrides, Settings, Shape, Size, edit};
+use crate::shape::{Edit, edit};
 
-/// Sizes grow to this, then start again from tiny: most bugs show on many small inputs.
-const LARGEST_USUAL: u64 = 2000;
-/// An inferred description is a guess at what matters, so its draws stay smaller.
-const LARGEST_USUAL_INFERRED: u64 = 300;
 /// After this many turns of a source, one in `LARGE_EVERY` is large.
 const SMALL_TURNS: u64 = 200;
 const LARGE_EVERY: u64 = 50;
-/// The first large draws have these sizes, on the scale of `Size::Round`.
-const LARGE_SIZES: [u64; 3] = [2500, 10_000, 40_000];
 /// About how many values the usual edits may have, and the large ones in turn.
 const USUAL_EDITS: [usize; 8] = [24, 24, 24, 24, 60, 60, 60, 300];
 const LARGE_EDITS: [usize; 8] = [100, 1000, 300, 3000, 1000, 20_000, 3000, 200_000];
@@ -43,9 +41,7 @@ pub(crate) struct InputSource<'a> {
     pub description: Option<&'a Description>,
     pub generators: Vec<Generator>,
     pub(super) programs: Generators<'a>,
-    overrides: Overrides,
-    /// What large draws go through after `LARGE_SIZES`.
-    extremes: Vec<Overrides>,
+    draws: Option<Draws>,
     /// The stored tests that edits start from, the smallest first.
     stored: Vec<Arc<Parent>>,
     replayed: usize,
@@ -65,6 +61,7 @@ pub(crate) struct Made {
 /// What a search has learnt that later inputs depend on.
 pub(super) struct Feedback<'a> {
     pub corpus: &'a CorpusView<'a>,
+    pub relearned: &'a Relearned,
     /// No draw is larger.
     pub ceiling: u64,
     pub is_dropped: &'a dyn Fn(usize) -> bool,
@@ -80,7 +77,8 @@ impl<'a> InputSource<'a> {
     ) -> Result<Self, Error> {
         let (problem, authoring) = (vetter.tools.problem, vetter.tools.authoring);
         let takes_all = calls.is_empty() && overrides.is_none();
-        let generators = if takes_all {
+        // The problem's own generators know of no group.
+        let generators = if takes_all && vetter.options.group.is_none() {
             authoring.generators.clone()
         } else {
             (calls.iter().map(|line| generator(line, problem))).collect::<Result<_, _>>()?
@@ -93,7 +91,10 @@ impl<'a> InputSource<'a> {
         let may_edit = takes_all
             && (shape.is_some() || vetter.has_validators())
             && !problem.rules.has_binary_tests;
-        let stored = may_edit.then(|| small_tests(problem)).into_iter().flatten();
+        let stored = may_edit
+            .then(|| small_tests(&vetter.scope))
+            .into_iter()
+            .flatten();
         let stored = Vec::from_iter(stored.map(|(test, input)| {
             let origin = Origin::Test(test.name.clone());
             Arc::new(Parent { input, origin })
@@ -101,7 +102,7 @@ impl<'a> InputSource<'a> {
 
         let is_written = description.is_some_and(|it| !it.is_inferred());
         let turns = turns(is_written, |source| match source {
-            Source::Draws => shape.is_some(),
+            Source::Draws => shape.is_some() || !stored.is_empty(),
             Source::Edits => !stored.is_empty(),
             Source::Generators => !generators.is_empty(),
         });
@@ -112,18 +113,19 @@ impl<'a> InputSource<'a> {
                 reason.unwrap_or("it has no description")
             )));
         }
-        let narrowed = shape.zip(overrides).map(|(shape, text)| {
+        let mut draws = description.map(Draws::of);
+        if let (Some(draws), Some(text)) = (&mut draws, overrides) {
             let refuse = |message| refusal(format!("--overrides: {message}"));
-            shape.overrides(text).map_err(|error| refuse(error.message))
-        });
-        let mut extremes = Vec::from_iter(shape.into_iter().flat_map(Shape::extremes));
-        extremes.extend(authoring.recipes.iter().filter_map(|it| match &it.method {
-            Method::Described(overrides) => Some(overrides.clone()),
-            Method::Program(_) => None,
-        }));
-        extremes.retain(|_| takes_all);
+            draws.overrides =
+                (draws.shape.overrides(text)).map_err(|error| refuse(error.message))?;
+            draws.extremes.clear();
+        } else if let Some(draws) = draws.as_mut().filter(|_| vetter.options.group.is_none()) {
+            (draws.extremes).extend(authoring.recipes.iter().filter_map(|it| match &it.method {
+                Method::Described(overrides) => Some(overrides.clone()),
+                Method::Program(_) => None,
+            }));
+        }
         Ok(Self {
-            overrides: narrowed.transpose()?.unwrap_or_default(),
             programs: vetter.tools.generators(&generators)?,
             replayed: if is_written {
                 0
@@ -133,7 +135,7 @@ impl<'a> InputSource<'a> {
             vetter,
             description,
             generators,
-            extremes,
+            draws,
             stored,
             turns,
         })
@@ -178,39 +180,30 @@ impl<'a> InputSource<'a> {
                 ..Made::of(maker.make(generator, seed)?, origin)
             }));
         }
-        let edited = (source == Source::Edits).then(|| self.edit_in_turn(turn, seed, feedback));
-        Ok(match edited.flatten() {
-            Some(made) => Ok(made),
-            None => self.draw(turn, seed, feedback.ceiling),
-        })
+        let learns =
+            self.edits_tests() && self.vetter.has_validators() && !self.vetter.is_described();
+        let draw = || {
+            let learned = learns.then(|| {
+                feedback
+                    .relearned
+                    .latest(round, &self.stored, feedback.corpus)
+            });
+            let draws = learned.flatten().or(self.draws.as_ref())?;
+            Some(draws.draw(turn, seed, feedback.ceiling))
+        };
+        let edit = || self.edit_in_turn(turn, seed, feedback).map(Ok);
+        let made = match source {
+            Source::Draws => draw().or_else(edit),
+            _ => edit().or_else(draw),
+        };
+        Ok(made.unwrap_or_else(|| Err("no edit changed the input".into())))
     }
 
-    /// Small for early turns, and now and then large.
+    /// Small for early turns, and now and then large, but never above `ceiling`.
+    #[allow(dead_code, reason = "`mutate` will use it")]
     pub fn draw(&self, turn: u64, seed: u64, ceiling: u64) -> Result<Made, String> {
-        let description = self.description.ok_or("no edit changed the input")?;
-        let (origin, largest) = if description.is_inferred() {
-            (Origin::Inferred, LARGEST_USUAL_INFERRED)
-        } else {
-            (Origin::Format, LARGEST_USUAL)
-        };
-        let large = large_step(turn).map(|step| {
-            let step = step % (LARGE_SIZES.len() + self.extremes.len());
-            match step.checked_sub(LARGE_SIZES.len()) {
-                None => (LARGE_SIZES[step], &self.overrides),
-                Some(extreme) => (LARGE_SIZES[LARGE_SIZES.len() - 1], &self.extremes[extreme]),
-            }
-        });
-        let usual = (turn % (ceiling.min(largest) + 1), &self.overrides);
-        let (size, overrides) = large.filter(|it| it.0 <= ceiling).unwrap_or(usual);
-        let input = description.format.input.generate(&Settings {
-            seed,
-            size: Size::Round(size),
-            overrides: overrides.clone(),
-        });
-        Ok(Made {
-            size: Some(size),
-            ..Made::of(input.map_err(|error| error.to_string())?, origin)
-        })
+        let draws = self.draws.as_ref().ok_or("there is no description")?;
+        draws.draw(turn, seed, ceiling)
     }
 
     fn edit_in_turn(&self, turn: u64, seed: u64, feedback: &Feedback<'_>) -> Option<Made> {

@@ -44,6 +44,9 @@ pub(crate) enum Unusable {
     /// The reference or the checker failed, in these words.
     #[error("{0}")]
     Unanswered(String),
+    /// The reference crashed, in these words, and slow validators were spared the question.
+    #[error("{0}")]
+    Suspect(String),
     #[error("the accepted solution {solution} gets {verdict}")]
     Disputed { solution: String, verdict: Verdict },
 }

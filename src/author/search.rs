@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::corpus::{Corpus, digits_of, words_of};
-use super::inputs::{Feedback, Made};
+use super::inputs::{Feedback, Made, Relearned};
 use super::maker::Maker;
 use super::{InputSource, NewTest, Origin, Refusal, Unusable, VetterSession, parallel};
 use crate::judge::{Error, Fault};
@@ -41,7 +41,7 @@ pub(crate) struct Search<T> {
     pub found: Option<(NewTest, T)>,
     /// Rounds that gave no input, no answer or a disputed one, and the reason for the earliest.
     pub skipped: Option<(u64, String)>,
-    /// Edits and inferred draws that the validators refused, as many are bound to be.
+    /// Edits and inferred draws that proved or seemed invalid, as many are bound to.
     pub invalid: u64,
     /// Judged rounds that the validators did not see, since nothing came of them.
     pub unvalidated: u64,
@@ -75,6 +75,7 @@ struct Tally {
     /// The extents of guessed inputs that the reference was too slow for.
     too_slow: Mutex<Vec<Extent>>,
     corpus: Corpus,
+    relearned: Relearned,
 }
 
 /// A count of rounds, with the earliest one's reason.
@@ -123,7 +124,9 @@ impl Tally {
             _ => format!("{unusable} on an input from {origin}"),
         };
         match unusable {
-            Unusable::Invalid(_) if !origin.is_authored() => self.invalid.add(round, reason),
+            Unusable::Invalid(_) | Unusable::Suspect(_) if !origin.is_authored() => {
+                self.invalid.add(round, reason)
+            }
             _ => self.skipped.add(round, reason),
         }
     }
@@ -174,6 +177,8 @@ impl InputSource<'_> {
             (played.inspect(|()| on_round())).inspect_err(|_| tally.corpus.close_at(round))
         });
 
+        let judged = tally.fresh.load(Relaxed) + tally.unvalidated.load(Relaxed);
+        let is_hollow = judged == 0 || tally.is_barren();
         let invalid = tally.invalid.into_inner();
         let mut search = Search {
             rounds: tally.judged.into_inner(),
@@ -193,7 +198,7 @@ impl InputSource<'_> {
             Err(Stop::Refused(refusal)) => return Err(refusal),
             Ok(()) | Err(Stop::Ended) => {
                 let lost = search.skipped.as_ref().or(invalid.as_ref());
-                if let (0, Some((_, reason))) = (tally.fresh.into_inner(), lost) {
+                if let Some((_, reason)) = lost.filter(|_| is_hollow) {
                     let message = format!("no round could be judged: {reason}");
                     return Err(Error::new(Fault::Judge, message).into());
                 }
@@ -213,6 +218,7 @@ impl InputSource<'_> {
         let mut corpus = tally.corpus.view(round);
         let feedback = Feedback {
             corpus: &corpus,
+            relearned: &tally.relearned,
             ceiling: tally.ceiling.load(Relaxed),
             is_dropped: &|index| tally.strikes[index].load(Relaxed) >= MOST_STRIKES,
         };

@@ -44,8 +44,11 @@ impl InputSource<'_> {
     pub fn examples(&self, seed: u64) -> Vec<Vec<u8>> {
         let mut maker = self.programs.maker(Reuse::Never);
         let mut examples = Vec::new();
-        let is_written = self.vetter.tools.problem.shape().is_some();
-        for generator in self.generators.iter().filter(|_| !is_written) {
+        for generator in self
+            .generators
+            .iter()
+            .filter(|_| !self.vetter.is_described())
+        {
             let mut bytes = 0;
             examples.extend((0..EXAMPLES).map_while(|step| {
                 let seed = (bytes < EXAMPLE_BYTES).then_some(seed.wrapping_add(step))?;

@@ -59,8 +59,15 @@ impl VetterSession<'_> {
             && self.vetter.has_validators()
             && !test.origin.is_authored()
             && self.validation_time * VALIDATORS_SHARE > self.started.elapsed();
-        if may_defer && self.solve(&mut test)?.is_ok() {
-            return Ok(Ok(test));
+        if may_defer {
+            match self.solve(&mut test)? {
+                Ok(()) => return Ok(Ok(test)),
+                Err(crash) if test.answer_time < UNVALIDATED_TIME => {
+                    return Ok(Err(Unusable::Suspect(crash.to_string())));
+                }
+                // It may only need more time.
+                Err(_) => {}
+            }
         }
         if let Err(unusable) = self.validate(&mut test)? {
             return Ok(Err(unusable));
@@ -74,7 +81,8 @@ impl VetterSession<'_> {
             Some(known) => known,
             None => {
                 let start = Instant::now();
-                let checked = self.inspector.check(&test.input, self.vetter.settings)?;
+                let (group, settings) = (self.vetter.options.group, self.vetter.settings);
+                let checked = (self.inspector).check_in(group.as_slice(), &test.input, settings)?;
                 self.validation_time += start.elapsed();
                 checked.map(drop)
             }

@@ -159,8 +159,8 @@ impl TestVetter<'_> {
 
     /// A description that `test` fits: the written one, or else one that takes it into account.
     fn description_of(&self, test: &NewTest, others: &[Vec<u8>]) -> Option<Description> {
-        let problem = self.tools.problem;
-        if problem.shape().is_some() {
+        let problem = &*self.scope;
+        if self.is_described() {
             return self.description().ok().cloned();
         }
         let fits = |it: &Description| it.format.input.validate(&test.input).is_ok();

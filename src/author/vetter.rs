@@ -1,14 +1,17 @@
 //! Builds the programs that decide whether an input can be a test, and what its answer is.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::validate::Validators;
 use super::workshop::unbuilt;
-use super::{Description, Fit, NewTest, ProblemTools};
+use super::{Description, Fit, NewTest, ProblemTools, description_from_tests};
 use crate::judge::{Error, Fault, TestCase, Tester, limits_of};
-use crate::problem::{Check, Limits, Solution, Test, TestSettings, Verdict};
+use crate::problem::{
+    Check, Format, GroupRules, Limits, Problem, Solution, Test, TestSettings, Verdict,
+};
 use crate::program::{BuildError, Program, SourcePath};
 use crate::run::Reuse;
 
@@ -30,6 +33,10 @@ pub(crate) struct VetOptions<'a> {
     pub exclude: Option<&'a Path>,
     /// Inputs get the settings of a test of this name, which need not exist.
     pub test_name: Option<&'a str>,
+    /// Inputs must keep the rules of this group too, and take after its tests.
+    pub group: Option<&'a GroupRules>,
+    /// Whether validators are asked for the bounds of an inferred description, in hundreds of runs.
+    pub settles_description: bool,
     /// Lets slow validators wait until an input matters. Only [`super::ProgramTester`] and
     /// [`super::VetterSession::confirm`] allow for that.
     pub defers_validation: bool,
@@ -42,6 +49,8 @@ impl Default for VetOptions<'_> {
             against: None,
             exclude: None,
             test_name: None,
+            group: None,
+            settles_description: false,
             defers_validation: false,
             // Made-up inputs hardly ever come again, so their runs would only fill the cache.
             reuse: Reuse::Never,
@@ -59,6 +68,8 @@ pub(super) struct TrustedSolution {
 pub(crate) struct TestVetter<'a> {
     pub(super) tools: &'a ProblemTools<'a>,
     pub(super) options: VetOptions<'a>,
+    /// The problem with only the group's tests and its description, if there is a group.
+    pub(super) scope: Cow<'a, Problem>,
     pub(super) settings: &'a TestSettings,
     pub(super) validators: Validators<'a>,
     pub(super) reference: Option<TrustedSolution>,
@@ -74,6 +85,27 @@ pub(crate) struct TestVetter<'a> {
 fn is_same_file(one: &Path, other: Option<&Path>) -> bool {
     let real = |path: &Path| path.canonicalize().ok();
     other.is_some_and(|other| one == other || real(one).is_some_and(|it| Some(it) == real(other)))
+}
+
+fn within(problem: &Problem, group: &GroupRules) -> Problem {
+    let subtask = problem
+        .subtasks()
+        .into_iter()
+        .find(|it| it.name == group.name);
+    let own = subtask.map(|it| it.tests()).unwrap_or_default();
+    let names = Vec::from_iter(own.into_iter().map(|index| &problem.tests[index].name));
+    let mut problem =
+        (problem.clone()).with_tests(|it| names.is_empty() || names.contains(&&it.name));
+    if let Some(input) = group.shape.clone() {
+        let usual = problem
+            .rules
+            .format
+            .take()
+            .filter(|_| !group.has_own_format);
+        let output = usual.and_then(|format| format.output);
+        problem.rules.format = Some(Format { input, output });
+    }
+    problem
 }
 
 impl<'a> ProblemTools<'a> {
@@ -99,11 +131,28 @@ impl<'a> ProblemTools<'a> {
             let program = self.build(&name, &problem.as_submission(&source))?;
             Ok::<_, Error>(TrustedSolution { name, program })
         };
+        let (reference, validators) = (reference.map(build).transpose()?, self.validators()?);
+        if let Some(GroupRules { name, .. }) = options.group
+            && !validators
+                .checkable_groups()
+                .iter()
+                .any(|it| it.name == *name)
+        {
+            let message = format!(
+                "nothing tells the inputs of the group {name} from others; give it `bounds`, a `format` or `validators`, or use --overrides"
+            );
+            return Err(Error::new(Fault::Input, message));
+        }
+        let usual_settings = || self.settings_for(options.test_name.unwrap_or("secret/"));
         Ok(TestVetter {
             tools: self,
-            settings: self.settings_for(options.test_name.unwrap_or("secret/")),
-            reference: reference.map(build).transpose()?,
-            validators: self.validators()?,
+            scope: (options.group)
+                .map_or(Cow::Borrowed(problem), |it| Cow::Owned(within(problem, it))),
+            settings: options
+                .group
+                .map_or_else(usual_settings, GroupRules::settings),
+            reference,
+            validators,
             reference_path: options.against.or(own.map(|it| it.source.path.as_path())),
             witnesses: OnceLock::new(),
             description: OnceLock::new(),
@@ -123,18 +172,31 @@ impl<'a> TestVetter<'a> {
     }
 
     pub(super) fn has_validators(&self) -> bool {
-        !self.tools.authoring.validators.is_empty()
+        let of_group = self
+            .options
+            .group
+            .is_some_and(|it| !it.validators.is_empty());
+        of_group || !self.tools.authoring.validators.is_empty()
+    }
+
+    /// Whether there is a written description.
+    pub(super) fn is_described(&self) -> bool {
+        self.scope.shape().is_some()
     }
 
     /// Whether a written description or a validator tells which inputs are valid.
     pub fn is_vouched(&self) -> bool {
-        self.has_validators() || self.tools.problem.shape().is_some()
+        self.has_validators() || self.is_described()
     }
 
     /// The written or inferred description, or why there is none.
     pub fn description(&self) -> Result<&Description, &str> {
         let described = self.description.get_or_init(|| {
-            let found = self.tools.description(Fit::Start);
+            let found = if self.options.settles_description && self.options.group.is_none() {
+                self.tools.description(Fit::Start)
+            } else {
+                description_from_tests(&self.scope, Fit::Start)
+            };
             let found = found.map_err(|error| error.to_string())?;
             let description = found.map_err(|reason| reason.to_string())?;
             description.warnings.iter().for_each(|it| self.warn(it));

@@ -65,6 +65,10 @@ pub(super) struct StressArgs {
     #[arg(long, value_name = "TEXT", conflicts_with = "generator")]
     overrides: Option<String>,
 
+    /// Try only inputs that keep the rules of this group
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -100,7 +104,12 @@ impl StressArgs {
         let overrides = (self.overrides.iter()).map(|text| ("--overrides", text.clone()));
         let rounds = (round > USUAL_ROUNDS).then(|| ("--rounds", round.to_string()));
         let seed = [("--seed", seed.to_string())];
-        let options = generators.chain(overrides).chain(rounds).chain(seed);
+        let group = self.group.iter().map(|name| ("--group", name.clone()));
+        let options = generators
+            .chain(overrides)
+            .chain(group)
+            .chain(rounds)
+            .chain(seed);
         words.extend(options.flat_map(|(name, value)| again::option(name, &value)));
         words.extend([self.rules.words(), self.machine.words()].concat());
         again::line("stress", self.solution.problem(), &words)
@@ -115,8 +124,10 @@ pub(super) fn run(args: &StressArgs) -> Outcome {
     let tools = ProblemTools::new(&judge, &prepared, args.machine.jobs());
     let slot = args.shrinking.slot(&tools)?;
     let candidate = args.shrinking.candidate(&tools, &args.solution)?;
+    let group = (args.group.as_ref()).map(|name| prepared.authoring.group(name));
     let options = VetOptions {
         test_name: args.shrinking.save.as_deref(),
+        group: group.transpose().map_err(Failure::usage)?,
         ..VetOptions::default()
     };
     let progress = Progress::spinner("building");
