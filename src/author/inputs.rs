@@ -13,7 +13,7 @@ use super::{Description, Origin, TestVetter};
 use crate::judge::{Error, Fault};
 use crate::problem::{Generator, Method, Problem};
 use crate::program::SourcePath;
-use crate::shape::{Edit, edit};
+use crate::shape::{Edit, Shape, edit};
 
 /// After this many turns of a source, one in `LARGE_EVERY` is large.
 const SMALL_TURNS: u64 = 200;
@@ -182,16 +182,14 @@ impl<'a> InputSource<'a> {
         }
         let learns =
             self.edits_tests() && self.vetter.has_validators() && !self.vetter.is_described();
-        let draw = || {
-            let learned = learns.then(|| {
-                feedback
-                    .relearned
-                    .latest(round, &self.stored, feedback.corpus)
-            });
-            let draws = learned.flatten().or(self.draws.as_ref())?;
-            Some(draws.draw(turn, seed, feedback.ceiling))
-        };
-        let edit = || self.edit_in_turn(turn, seed, feedback).map(Ok);
+        let learned =
+            learns.then(|| (feedback.relearned).latest(round, &self.stored, feedback.corpus));
+        let draws = learned.flatten().or(self.draws.as_ref());
+        let draw = || Some(draws?.draw(turn, seed, feedback.ceiling));
+        let guide = draws
+            .map(|it| &it.shape)
+            .filter(|_| learns && turn.is_multiple_of(2));
+        let edit = || self.edit_in_turn((turn, seed), guide, feedback).map(Ok);
         let made = match source {
             Source::Draws => draw().or_else(edit),
             _ => edit().or_else(draw),
@@ -206,7 +204,13 @@ impl<'a> InputSource<'a> {
         draws.draw(turn, seed, ceiling)
     }
 
-    fn edit_in_turn(&self, turn: u64, seed: u64, feedback: &Feedback<'_>) -> Option<Made> {
+    /// An edit that fits `guide` is likelier to be valid, and one that need not may reach further.
+    fn edit_in_turn(
+        &self,
+        (turn, seed): (u64, u64),
+        guide: Option<&Shape>,
+        feedback: &Feedback<'_>,
+    ) -> Option<Made> {
         let large = large_step(turn).map(|step| LARGE_EDITS[step % LARGE_EDITS.len()]);
         let pick = |salt: u8| {
             let [kind, one, other] = [0, 1, 2].map(|it| scramble((seed, salt, it)) as usize);
@@ -220,13 +224,17 @@ impl<'a> InputSource<'a> {
         if (donor.input.len() < parent.input.len()) != large.is_some() && !turn.is_multiple_of(3) {
             std::mem::swap(&mut parent, &mut donor);
         }
-        let input = self.edit(Edit {
+        let wish = Edit {
             input: &parent.input,
             donor: &donor.input,
             seed,
             most_values: large.unwrap_or(USUAL_EDITS[turn as usize % USUAL_EDITS.len()]),
             grows: large.is_some(),
-        })?;
+        };
+        let guided = guide
+            .filter(|_| !wish.grows)
+            .and_then(|shape| edit_within(wish, Some(shape)));
+        let input = guided.or_else(|| self.edit(wish))?;
         Some(Made::of(input, parent.origin.edited()))
     }
 
@@ -234,17 +242,23 @@ impl<'a> InputSource<'a> {
     /// inferred description has no say, since it may be too narrow.
     pub fn edit(&self, wish: Edit<'_>) -> Option<Vec<u8>> {
         let has_say = |it: &&Description| !(it.is_inferred() && self.vetter.has_validators());
-        let shape = self.description.filter(has_say).map(|it| &it.format.input);
-        let mut bytes = 0;
-        let edits = (0..EDIT_TRIES).map_while(|attempt| {
-            let seed = scramble((wish.seed, attempt));
-            let input = (bytes < EDIT_BYTES).then(|| edit(Edit { seed, ..wish }))?;
-            bytes += input.len() + wish.input.len();
-            Some(input)
-        });
-        let mut changed = edits.filter(|input| input != wish.input);
-        changed.find(|input| shape.is_none_or(|shape| shape.validate(input).is_ok()))
+        edit_within(
+            wish,
+            self.description.filter(has_say).map(|it| &it.format.input),
+        )
     }
+}
+
+fn edit_within(wish: Edit<'_>, shape: Option<&Shape>) -> Option<Vec<u8>> {
+    let mut bytes = 0;
+    let edits = (0..EDIT_TRIES).map_while(|attempt| {
+        let seed = scramble((wish.seed, attempt));
+        let input = (bytes < EDIT_BYTES).then(|| edit(Edit { seed, ..wish }))?;
+        bytes += input.len() + wish.input.len();
+        Some(input)
+    });
+    let mut changed = edits.filter(|input| input != wish.input);
+    changed.find(|input| shape.is_none_or(|shape| shape.validate(input).is_ok()))
 }
 
 impl Made {

@@ -3,7 +3,7 @@
 use super::counts::Count;
 use super::document::{Document, HEADER_WORDS, List, Row};
 use super::rows::{Context, RowSampler, make_tree, sort};
-use super::words::{Number, of_any_magnitude, of_same_class, spell, usual_bound};
+use super::words::{Number, of_any_magnitude, of_same_class, of_same_kind, spell, usual_bound};
 use crate::shape::generate::Random;
 
 /// How many changes are tried for each that is wanted, since not all apply to every file.
@@ -275,8 +275,13 @@ impl Editor<'_> {
         } else {
             1
         };
+        let keeps_kind = old != 0 && random.below(3) == 0;
         *own = Number {
-            value: value * sign,
+            value: if keeps_kind {
+                of_same_kind(value, old)
+            } else {
+                value * sign
+            },
             ..number
         }
         .spell();

@@ -59,6 +59,19 @@ pub(super) fn of_any_magnitude(random: &mut Random, most: i128) -> i128 {
     random.between(1 << bits, ((2 << bits) - 1).min(most))
 }
 
+/// A number near `value` that is zero, negative, odd or prime if `model` is, as statements ask.
+pub(super) fn of_same_kind(value: i128, model: i128) -> i128 {
+    let is_prime = |number: i128| {
+        u32::try_from(number).is_ok_and(|it| it > 1 && (2..=it.isqrt()).all(|by| it % by != 0))
+    };
+    let size = value.abs().max(2);
+    let prime = is_prime(model).then(|| (2..=size).rev().take(400).find(|&it| is_prime(it)));
+    prime
+        .flatten()
+        .unwrap_or(size - (size - model).rem_euclid(2))
+        * model.signum()
+}
+
 /// How the words of one column are drawn.
 pub(super) enum Sampler {
     Numbers {
@@ -67,6 +80,8 @@ pub(super) enum Sampler {
         places: Places,
         /// Whether most values lie at the two ends.
         favours_ends: bool,
+        /// Whether each value is zero, negative, odd or prime as the one that it replaces.
+        keeps_kind: bool,
     },
     /// One of these, which repeat to make some likelier.
     Choice(Vec<Word>),
@@ -140,6 +155,7 @@ impl Sampler {
             high: high.max(low),
             places,
             favours_ends: random.below(5) == 0,
+            keeps_kind: random.below(4) == 0,
         }
     }
 
@@ -149,6 +165,7 @@ impl Sampler {
             high,
             places: Places::exactly(0),
             favours_ends: false,
+            keeps_kind: false,
         }
     }
 
@@ -160,12 +177,15 @@ impl Sampler {
                 high,
                 places,
                 favours_ends,
+                keeps_kind,
             } => {
                 let value = match random.below(if favours_ends { 6 } else { 40 }) {
                     0 | 1 => low,
                     2 | 3 => high,
                     _ => random.between(low, high),
                 };
+                let old = Number::parse(old).filter(|_| keeps_kind);
+                let value = old.map_or(value, |old| of_same_kind(value, old.value));
                 number::spell(value, places).into_bytes()
             }
             Self::Choice(words) => words[random.below(words.len())].clone(),
