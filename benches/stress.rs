@@ -39,8 +39,8 @@ fn problem(format: &str) -> Workspace {
 
 /// The whole command is timed, start-up included, on one core like the bare spawns.
 fn rounds(options: &Options) {
-    let count: usize = options.size(1000, 50);
-    let space: Workspace = problem("n = int(1, 20)\na = int(-1e9, 1e9)[n]");
+    let count = options.size(1000, 50);
+    let space = problem("n = int(1, 20)\na = int(-1e9, 1e9)[n]");
     let program = space.compile("mine", SUM);
     space.write("input", "3\n1 2 3\n");
     let spawn = |_| {
@@ -48,7 +48,7 @@ fn rounds(options: &Options) {
         time(space.command(&program, &[]).stdin(input))
     };
     let mut bare = || (0..2 * count).map(spawn).sum::<Duration>();
-    let rounds: String = count.to_string();
+    let rounds = count.to_string();
     let args = ["stress", "mine.c", "-j1", "--seed=1", "--rounds", &rounds];
     let mut stress = || time(&mut space.grader(&args));
 
@@ -61,7 +61,7 @@ fn rounds(options: &Options) {
 /// Ten times the numbers should take about ten times as long, where n² would take a hundred.
 fn linear(options: &Options) {
     const GROWTH: Target = Target::AtMost(15.0);
-    let most: usize = options.size(1_000_000, 20_000);
+    let most = options.size(1_000_000, 20_000);
     let formats: [(&str, &dyn Fn(usize) -> String); 3] = [
         ("array", &|n| format!("a = int(1, 1e9)[{n}]")),
         ("distinct array", &|n| {

@@ -1,5 +1,6 @@
 //! Gets the answer of a test that will be stored, and has every accepted solution confirm it.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::validate::Inspector;
@@ -34,6 +35,14 @@ impl From<Error> for Refusal {
     }
 }
 
+/// Where a new test gets its answer.
+pub(crate) enum AnswerFrom<'a> {
+    Reference,
+    Solution(&'a Path),
+    /// With what to call it in a message.
+    Given(Vec<u8>, String),
+}
+
 /// Runs the reference on one input after another.
 pub(super) struct ReferenceRunner<'a> {
     name: &'a str,
@@ -50,16 +59,28 @@ pub(super) struct Answerer<'a> {
 }
 
 impl<'a> ProblemTools<'a> {
-    /// A vetter for stored tests, where an accepted solution that cannot be built is an error.
-    /// Without `asks_others`, the reference's word is enough.
+    /// A vetter for the tests that the reference answers. Without `asks_others`, its word is enough.
     pub(super) fn strict_vetter(&'a self, asks_others: bool) -> Result<TestVetter<'a>, Error> {
-        if self.authoring.reference.is_none() {
-            let advice = "put a correct solution in solutions/accepted/";
+        self.strict_vetter_for(&AnswerFrom::Reference, asks_others)
+    }
+
+    /// A vetter for stored tests, where an accepted solution that cannot be built is an error.
+    pub(super) fn strict_vetter_for(
+        &'a self,
+        from: &AnswerFrom<'a>,
+        asks_others: bool,
+    ) -> Result<TestVetter<'a>, Error> {
+        if matches!(from, AnswerFrom::Reference) && self.authoring.reference.is_none() {
+            let advice = "put a correct solution in solutions/accepted/, or give `add` an --answer or --against";
             let id = &self.problem.id;
             let message = format!("{id} has no reference to write the answers; {advice}");
             return Err(Error::new(Fault::Input, message));
         }
         let vetter = self.vetter(VetOptions {
+            against: match from {
+                AnswerFrom::Solution(path) => Some(path),
+                _ => None,
+            },
             reuse: Reuse::Allowed,
             ..VetOptions::default()
         })?;
@@ -149,24 +170,52 @@ impl Answerer<'_> {
             })?,
             None => Vec::new(),
         };
-        let case = TestCase {
-            settings,
-            ..TestCase::of_bytes(subject, input, &answer)
-        };
         let own = self.vetter.tools.authoring.reference.as_ref();
         let reference = (self.vetter.reference_name()).or(own.map(|it| it.name.as_str()));
+        self.confirm(
+            subject,
+            (input, &answer),
+            reference.unwrap_or_default(),
+            settings,
+        )?;
+        Ok(answer)
+    }
+
+    /// Holds every accepted solution, the reference too, to an answer that `source` names.
+    pub fn confirm_given(
+        mut self,
+        subject: &str,
+        test: (&[u8], &[u8]),
+        source: &str,
+        settings: &TestSettings,
+    ) -> Result<(), Refusal> {
+        (self.witnesses).extend(self.reference.take().map(|it| (it.name, it.tester)));
+        self.confirm(subject, test, source, settings)
+    }
+
+    fn confirm(
+        &mut self,
+        subject: &str,
+        (input, answer): (&[u8], &[u8]),
+        source: &str,
+        settings: &TestSettings,
+    ) -> Result<(), Refusal> {
+        let case = TestCase {
+            settings,
+            ..TestCase::of_bytes(subject, input, answer)
+        };
         for (name, tester) in &mut self.witnesses {
             let result = tester.judge(&case)?;
             if result.verdict.is_failure() {
                 return Err(Refusal::Disputed {
                     subject: subject.to_owned(),
                     solution: (*name).to_owned(),
-                    reference: reference.unwrap_or(name).to_owned(),
+                    reference: source.to_owned(),
                     result: Box::new(result),
                     limits: Box::new(tester.limits()),
                 });
             }
         }
-        Ok(answer)
+        Ok(())
     }
 }

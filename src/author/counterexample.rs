@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::stress::judge_error;
 use super::{
-    Counterexample, Failure, Origin, ProblemTools, ShrinkOptions, Shrunk, Slot, TestVetter,
-    Unusable, VetOptions, read_input,
+    Budget, Counterexample, Ending, Failure, InputSource, Origin, ProblemTools, ShrinkOptions,
+    Shrunk, Slot, Step, TestVetter, Unusable, VetOptions, read_input,
 };
 use crate::judge::{Error, Fault, Judgement, NotRun, limits_of};
 use crate::problem::{Limits, Verdict};
@@ -15,6 +15,9 @@ use crate::program::{Program, Source};
 
 const CACHE_KIND: &str = "counterexamples";
 const INPUT_FILE: &str = "failing.in";
+/// For a test that stays larger than this, so many new inputs are tried in its place.
+const SMALL_BYTES: usize = 100;
+const REPLACEMENT_ROUNDS: u64 = 1000;
 
 /// A solution to find fault with.
 pub(crate) struct Candidate<'a> {
@@ -37,6 +40,8 @@ pub(crate) struct Reduced {
     pub uses_i64d: bool,
     /// Whether a written description or a validator says that it is valid.
     pub is_vouched: bool,
+    /// Whether it is another input with the same verdict, since the first stayed large.
+    pub is_replaced: bool,
     /// The name of the test that it became.
     pub saved: Option<String>,
     /// The file that holds its input: that test's, or else one in the cache.
@@ -173,11 +178,20 @@ impl BuiltCandidate<'_> {
         on_run: &dyn Fn(),
     ) -> Reduced {
         let tools = self.vetter.tools;
-        let options = ShrinkOptions {
-            examples,
-            ..ShrinkOptions::within(time)
+        let shrink = |found: Counterexample, time: Duration| {
+            let options = ShrinkOptions {
+                examples,
+                ..ShrinkOptions::within(time)
+            };
+            (self.vetter).shrink_failure(&self.program, found, options, on_run)
         };
-        let shrunk = (self.vetter).shrink_failure(&self.program, found, options, on_run);
+        let origin = found.0.origin.clone();
+        let is_timeout = found.1.result.verdict == Verdict::TimeLimitExceeded;
+        let shrunk = if matches!(origin, Origin::Test(_)) && !is_timeout {
+            self.shrink_or_replace(found, time, &shrink)
+        } else {
+            shrink(found, time)
+        };
         let save_error = slot.as_ref().and_then(|it| self.save(it, &shrunk).err());
         let slot = slot.filter(|_| save_error.is_none());
         Reduced {
@@ -189,8 +203,65 @@ impl BuiltCandidate<'_> {
             limits: limits_of(&tools.problem.rules, &self.program),
             uses_i64d: self.program.uses_i64d(),
             is_vouched: self.vetter.is_vouched(),
+            is_replaced: shrunk.test.origin != origin,
             shrunk,
             save_error,
+        }
+    }
+
+    /// A stored test may be built so that no part of it can go. Then a search may still find a small
+    /// input with the same verdict. Each of the three steps gets a third of the time.
+    fn shrink_or_replace(
+        &self,
+        found: Counterexample,
+        time: Duration,
+        shrink: &dyn Fn(Counterexample, Duration) -> Shrunk<Failure>,
+    ) -> Shrunk<Failure> {
+        let (started, verdict) = (Instant::now(), found.1.result.verdict);
+        let first = shrink(found, time / 3);
+        let is_large = first.test.input.len() > SMALL_BYTES;
+        let search = || {
+            let budget = Budget {
+                seed: 1,
+                rounds: REPLACEMENT_ROUNDS,
+                time: Some(time / 3),
+            };
+            let inputs = InputSource::new(&self.vetter, &[], None).ok()?;
+            let most = SMALL_BYTES.max(first.test.input.len() / 2);
+            let search = inputs.search(
+                budget,
+                || self.vetter.program_tester(&self.program, None),
+                |tester, session, test| {
+                    if test.input.len() <= most
+                        && let Some(failure) = tester.judge(session, test)?
+                        && failure.result.verdict == verdict
+                        && session.confirm(test)?.is_ok()
+                    {
+                        return Ok(Step::Stop(failure));
+                    }
+                    Ok(Step::Next)
+                },
+                || {},
+            );
+            search.ok()?.found
+        };
+        let may_go_on = matches!(first.ending, Ending::Finished | Ending::OutOfTime);
+        let next = match (may_go_on && is_large).then(search).flatten() {
+            Some(other) => other,
+            None if first.ending == Ending::OutOfTime => {
+                (first.test.clone(), first.evidence.clone())
+            }
+            None => return first,
+        };
+        let second = shrink(next, time.saturating_sub(started.elapsed()));
+        if second.test.input.len() > first.test.input.len() {
+            return first;
+        }
+        Shrunk {
+            original: first.original,
+            is_smaller: first.is_smaller || second.test.input != first.test.input,
+            runs: first.runs + second.runs,
+            ..second
         }
     }
 

@@ -8,12 +8,11 @@
 
 mod answer;
 mod audit;
+mod cases;
 mod corpus;
 mod counterexample;
-#[allow(dead_code, reason = "`stress` and `test` will use the rest")]
 mod description;
 mod dominance;
-#[allow(dead_code, reason = "`stress` and `test` will use the rest")]
 mod excerpts;
 mod generate;
 mod group_audit;
@@ -36,6 +35,7 @@ mod stress;
 mod template;
 mod timing;
 mod tolerance;
+mod unanswered;
 mod validate;
 mod validation_tests;
 mod verify;
@@ -43,10 +43,10 @@ mod vetter;
 mod workshop;
 
 use crate::judge::parallel;
-pub(crate) use answer::Refusal;
+pub(crate) use answer::{AnswerFrom, Refusal};
 pub(crate) use audit::{Audit, Bound, Inspection};
+pub(crate) use cases::{may_name, name_cases};
 pub(crate) use counterexample::{BuiltCandidate, Candidate, Reduced, Reproduction};
-#[allow(unused_imports, reason = "`stress` and `test` will use the rest")]
 pub(crate) use description::{Basis, Description, Undescribed, description_from_tests};
 pub(crate) use dominance::Dominance;
 pub(crate) use excerpts::Fit;

@@ -177,8 +177,7 @@ impl InputSource<'_> {
             (played.inspect(|()| on_round())).inspect_err(|_| tally.corpus.close_at(round))
         });
 
-        let judged = tally.fresh.load(Relaxed) + tally.unvalidated.load(Relaxed);
-        let is_hollow = judged == 0 || tally.is_barren();
+        let is_hollow = tally.judged.load(Relaxed) == 0 || tally.is_barren();
         let invalid = tally.invalid.into_inner();
         let mut search = Search {
             rounds: tally.judged.into_inner(),

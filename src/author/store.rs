@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::workshop::{cannot, read_input};
-use super::{Refusal, Workshop};
+use super::{AnswerFrom, Refusal, Workshop};
 use crate::files::{ending, write_new};
 use crate::judge::{Error, Fault};
 use crate::package::{Options, Purpose};
@@ -126,6 +126,7 @@ impl Workshop<'_> {
         name: &str,
         subject: &str,
         mut input: Vec<u8>,
+        from: AnswerFrom<'_>,
     ) -> Result<(Slot, Vec<String>), Refusal> {
         let slot = self.free_slot(name, Some(&input))?;
         // Strict validators, and solutions that read whole lines, rely on it.
@@ -145,10 +146,20 @@ impl Workshop<'_> {
                 objection: Box::new(objection),
             });
         }
-        let vetter = self.strict_vetter(true)?;
-        let answer = vetter
-            .answerer()?
-            .answer(&slot.name, subject, input, settings)?;
+        let vetter = self.strict_vetter_for(&from, true)?;
+        let answer = match from {
+            AnswerFrom::Given(_, source) if slot.answer.is_none() => {
+                let reason = format!(
+                    "the tests of this interactive problem have no answers, so {source} has no use"
+                );
+                return Err(Error::new(Fault::Input, reason).into());
+            }
+            AnswerFrom::Given(answer, source) => {
+                (vetter.answerer()?).confirm_given(subject, (input, &answer), &source, settings)?;
+                answer
+            }
+            _ => (vetter.answerer()?).answer(&slot.name, subject, input, settings)?,
+        };
         self.store(&slot, input, &answer)?;
         let is_twin = |test: &&Test| {
             let size: u64 = test.input.metadata().map_or(0, |status| status.len());

@@ -177,6 +177,7 @@ impl Manifest {
                 args: _,
                 award: _,
                 limits: _,
+                lacks_answer: _,
             }) = settings.as_deref_mut()
             {
                 paths.extend(files.iter_mut().map(path_of));

@@ -11,7 +11,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
 use super::rule_args::RuleArgs;
-use crate::author::{Workshop, read_input};
+use crate::author::{AnswerFrom, ProblemTools, read_input};
 use crate::package::Purpose;
 use crate::problem::test_name;
 use crate::report::style::{GOOD, paint};
@@ -21,6 +21,8 @@ use crate::results::FORMAT;
 const EXAMPLES: &str = "\
 Examples:
   grader add --name secret/all-equal equal.txt
+  grader add --name mine input.txt --answer expected.txt
+  grader add --name mine input.txt --against brute.py
   printf '1\\n1111\\n9999\\n' | grader add -p problems/hdu1195 --name sample/2
 
 Exits with 0 if the test is stored, 1 if the input is invalid or accepted solutions disagree on it, 2 on wrong usage, and 3 if the judge or the reference fails.";
@@ -38,6 +40,14 @@ pub(super) struct AddArgs {
 
     /// The input [default: standard input]
     file: Option<PathBuf>,
+
+    /// Take the answer from this file, in place of the reference
+    #[arg(long, value_name = "FILE")]
+    answer: Option<PathBuf>,
+
+    /// Take the answer from this solution, in place of the reference
+    #[arg(long, value_name = "BRUTE", conflicts_with = "answer")]
+    against: Option<PathBuf>,
 
     /// Print the result as JSON
     #[arg(long)]
@@ -69,8 +79,15 @@ pub(super) fn run(args: &AddArgs) -> Outcome {
             "standard input is empty; pipe the input in, or name its file",
         ));
     }
-    let workshop = Workshop::new(&judge, &prepared, args.machine.jobs());
-    let (slot, warnings) = (workshop.add(&args.name, &subject, input))
+    let from = match (&args.answer, &args.against) {
+        (Some(file), _) => {
+            AnswerFrom::Given(read_input(problem, file)?, file.display().to_string())
+        }
+        (None, Some(brute)) => AnswerFrom::Solution(brute),
+        (None, None) => AnswerFrom::Reference,
+    };
+    let tools = ProblemTools::new(&judge, &prepared, args.machine.jobs());
+    let (slot, warnings) = (tools.add(&args.name, &subject, input, from))
         .map_err(|refusal| refused(refusal, Exit::Rejected, "Nothing was written."))?;
     warnings.iter().for_each(|warning| console::warn(warning));
     let files = slot

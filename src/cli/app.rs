@@ -7,7 +7,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{
     add, batch, cache, console, contest, describe, diff, doctor, export, generate, grade, help,
-    log, manual, new, receive, report, schema, stress, test, validate, verify, worker,
+    log, manual, new, receive, report, run, schema, stress, test, validate, verify, worker,
 };
 
 const EXAMPLES: &str = "\
@@ -44,6 +44,8 @@ struct App {
 enum Command {
     /// Judge one solution on a problem's tests
     Test(test::TestArgs),
+    /// Run one program confined and limited, on your own input and output
+    Run(run::RunArgs),
     /// Check problems: sound data, and each solution gets the verdict that its folder names
     Verify(verify::VerifyArgs),
     /// Find an input that a solution fails on, and shrink it
@@ -54,7 +56,7 @@ enum Command {
     Describe(describe::DescribeArgs),
     /// Check inputs against the problem's format and validators
     Validate(validate::ValidateArgs),
-    /// Add a test: validate the input, and get its answer from the reference
+    /// Add a test: validate the input, and get or check its answer
     Add(add::AddArgs),
     /// Write the generated tests and their answers
     Gen(generate::GenArgs),
@@ -116,6 +118,7 @@ pub fn main() -> ExitCode {
     log::start(app.verbose);
     let outcome = match app.command {
         Command::Test(args) => test::run(&args),
+        Command::Run(args) => run::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Stress(args) => stress::run(&args),
         Command::New(args) => new::run(&args),

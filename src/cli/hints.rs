@@ -1,11 +1,11 @@
 //! What `grader test` tells a contestant to try next, once for the whole run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::compare::{Diagnosis, NumberFault};
-use crate::judge::{Cause, Detail, Judge, Judgement, NotRun};
+use crate::judge::{Cause, Detail, Judge, Judgement, NotRun, TestResult};
 use crate::problem::{Problem, Verdict};
-use crate::program::{Bundle, Source, missing_header};
+use crate::program::{Source, Warning, missing_header};
 use crate::sandbox::Ending;
 
 const WINDOWS_HEADERS: [&str; 5] = ["conio.h", "windows.h", "io.h", "intrin.h", "stdafx.h"];
@@ -17,6 +17,8 @@ pub(super) struct Attempt<'a> {
     pub source: &'a Source,
     pub judgement: &'a Judgement,
     pub is_debug: bool,
+    /// Whether an inferred description has named a case.
+    pub has_inferred_cases: bool,
 }
 
 impl Attempt<'_> {
@@ -28,9 +30,23 @@ impl Attempt<'_> {
             .or_else(|| self.module())
             .or_else(|| self.debugging())
             .or_else(|| self.tolerance());
-        let sentences = [cause, self.left_out(), self.encoding()];
+        let inferred =
+            "Where a case starts and ends is inferred from the tests; `grader describe` shows how.";
+        let inferred = self.has_inferred_cases.then(|| inferred.into());
+        let sentences = [cause, self.left_out(), self.encoding(), inferred];
         let hint = Vec::from_iter(sentences.into_iter().flatten()).join(" ");
         (!hint.is_empty()).then_some(hint)
+    }
+
+    /// What the compiler has against a solution that ran and failed.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let is_rejected = |test: &TestResult| Verdict::REJECTIONS.contains(&test.verdict);
+        if !self.judgement.tests.iter().any(is_rejected) {
+            return Vec::new();
+        }
+        let (builder, secrets) = (&self.judge.builder, self.problem.secrets());
+        let program = builder.build(self.source, &secrets, self.is_debug);
+        program.map_or(Vec::new(), |it| builder.warnings(&it, &secrets))
     }
 
     /// A compiler's message has this note already.
@@ -76,12 +92,13 @@ impl Attempt<'_> {
             return None;
         };
         let header: &str = missing_header(words)?;
-        let folder: &Path = match source.path.is_dir() {
-            true => &source.path,
-            false => source.path.parent()?,
+        let folder = if source.path.is_dir() {
+            &source.path
+        } else {
+            source.path.parent()?
         };
         let language: &str = self.judgement.language.as_deref().unwrap_or("cpp");
-        let remedy: String = format!(
+        let remedy = format!(
             "add its folder to `libraries` under [languages.{language}] in the config file, which \
              `grader doctor` names"
         );
@@ -117,12 +134,12 @@ impl Attempt<'_> {
         let passed = tests
             .iter()
             .filter(|test| test.verdict == Verdict::Accepted);
-        let fails_mostly: bool = self.judgement.failures().count() >= passed.count().max(1);
+        let fails_mostly = self.judgement.failures().count() >= passed.count().max(1);
         if !fails_mostly || rules.input_file.is_some() || rules.output_file.is_some() {
             return None;
         }
-        let bundle: Bundle = self.judge.builder.gather(source).ok()?;
-        let line: usize = bundle.redirecting_line()?;
+        let bundle = self.judge.builder.gather(source).ok()?;
+        let line = bundle.redirecting_line()?;
         let remedy: &str = match bundle.language.as_str() {
             "c" | "cpp" => "Remove it, or put it under #ifndef ONLINE_JUDGE.",
             _ => "Remove it.",

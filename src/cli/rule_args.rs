@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args};
 
 use super::compare_args::CompareArgs;
 use super::console;
@@ -15,7 +15,7 @@ use crate::program::SourcePath;
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "In place of the problem's rules")]
-pub(super) struct RuleArgs {
+pub(super) struct LimitArgs {
     /// CPU time for each test, such as 500ms; a bare number is seconds
     #[arg(long, value_name = "TIME")]
     time_limit: Option<Time>,
@@ -31,16 +31,38 @@ pub(super) struct RuleArgs {
     /// Output for each test; a bare number is MiB
     #[arg(long, value_name = "SIZE")]
     output_limit: Option<Size>,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "In place of the problem's rules")]
+#[command(group = ArgGroup::new("judge_program").multiple(true))]
+pub(super) struct RuleArgs {
+    #[command(flatten)]
+    limits: LimitArgs,
 
     #[command(flatten)]
     comparing: CompareArgs,
 
     /// Judge the output with this source file or executable
-    #[arg(long, value_name = "PROGRAM", conflicts_with = "CompareArgs")]
+    #[arg(
+        long,
+        value_name = "PROGRAM",
+        group = "judge_program",
+        conflicts_with = "CompareArgs"
+    )]
     checker: Option<PathBuf>,
 
-    /// How the checker is called [default: testlib]
-    #[arg(long, requires = "checker", value_parser = protocol_parser(), ignore_case = true)]
+    /// Let this source file or executable talk with the solution, and judge it
+    #[arg(
+        long,
+        value_name = "PROGRAM",
+        group = "judge_program",
+        conflicts_with = "CompareArgs"
+    )]
+    interactor: Option<PathBuf>,
+
+    /// How the checker or the interactor is called [default: testlib]
+    #[arg(long, requires = "judge_program", value_parser = protocol_parser(), ignore_case = true)]
     protocol: Option<Protocol>,
 }
 
@@ -60,26 +82,34 @@ fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
     })
 }
 
+impl LimitArgs {
+    pub fn changes(&self) -> LimitChanges {
+        LimitChanges {
+            time: self.time_limit.map(|Time(time)| time),
+            wall: self.wall_limit.map(|Time(time)| time),
+            memory: self.memory_limit.map(|Size(bytes)| bytes),
+            output: self.output_limit.map(|Size(bytes)| bytes),
+        }
+    }
+}
+
 impl RuleArgs {
     pub fn options(&self, purpose: Purpose) -> Result<Options, Failure> {
-        let checker = self.checker.as_deref().map(|path| self.checker_at(path));
+        let program =
+            |role, path: Option<&Path>| path.map(|it| self.program_at(role, it)).transpose();
         Ok(Options {
-            limits: LimitChanges {
-                time: self.time_limit.map(|Time(time)| time),
-                wall: self.wall_limit.map(|Time(time)| time),
-                memory: self.memory_limit.map(|Size(bytes)| bytes),
-                output: self.output_limit.map(|Size(bytes)| bytes),
-            },
-            checker: checker.transpose()?,
+            limits: self.limits.changes(),
+            checker: program("checker", self.checker.as_deref())?,
+            interactor: program("interactor", self.interactor.as_deref())?,
             comparison: self.comparing.changes(),
             ..Options::of(purpose)
         })
     }
 
-    fn checker_at(&self, path: &Path) -> Result<JudgeProgram, Failure> {
-        let real: PathBuf = path.canonicalize().map_err(|error| {
+    fn program_at(&self, role: &str, path: &Path) -> Result<JudgeProgram, Failure> {
+        let real = path.canonicalize().map_err(|error| {
             Failure::usage(format!(
-                "cannot open the checker {}: {error}",
+                "cannot open the {role} {}: {error}",
                 path.display()
             ))
         })?;
@@ -103,15 +133,14 @@ impl RuleArgs {
                 format!("{}KiB", bytes as f64 / KIB as f64)
             }
         };
+        let path = |path: &PathBuf| path.display().to_string();
         let options = [
-            ("--time-limit", self.time_limit.map(time)),
-            ("--wall-limit", self.wall_limit.map(time)),
-            ("--memory-limit", self.memory_limit.map(size)),
-            ("--output-limit", self.output_limit.map(size)),
-            (
-                "--checker",
-                self.checker.as_ref().map(|path| path.display().to_string()),
-            ),
+            ("--time-limit", self.limits.time_limit.map(time)),
+            ("--wall-limit", self.limits.wall_limit.map(time)),
+            ("--memory-limit", self.limits.memory_limit.map(size)),
+            ("--output-limit", self.limits.output_limit.map(size)),
+            ("--checker", self.checker.as_ref().map(path)),
+            ("--interactor", self.interactor.as_ref().map(path)),
             (
                 "--protocol",
                 self.protocol.map(|protocol| protocol.to_string()),

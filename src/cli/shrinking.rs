@@ -18,9 +18,9 @@ const USUAL_SHRINK_TIME: Duration = Duration::from_secs(60);
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Counterexample")]
 pub(super) struct ShrinkArgs {
-    /// Take the right answers from this solution, in place of the reference
+    /// Take the answers of new and unanswered inputs from this solution, in place of the reference
     #[arg(long, value_name = "BRUTE")]
-    against: Option<PathBuf>,
+    pub against: Option<PathBuf>,
 
     /// Store the counterexample as a test of this name, such as secret/overflow
     #[arg(long, value_name = "NAME", value_parser = test_name)]
@@ -32,8 +32,9 @@ pub(super) struct ShrinkArgs {
 }
 
 impl ShrinkArgs {
-    pub fn is_empty(&self) -> bool {
-        self.against.is_none() && self.save.is_none() && self.shrink_time.is_none()
+    /// Whether an option is given that means something only where a test is shrunk.
+    pub fn needs_shrinking(&self) -> bool {
+        self.save.is_some() || self.shrink_time.is_some()
     }
 
     /// Commands ask first, so that no search is wasted on a name that is taken.

@@ -5,12 +5,13 @@ use std::sync::OnceLock;
 
 use clap::Args;
 
+use super::again;
 use super::exit::Failure;
 use super::rule_args::RuleArgs;
-use crate::judge::Judge;
+use crate::judge::{Error, Judge};
 use crate::package::{Options, Purpose, is_problem, problem_around};
 use crate::problem::Problem;
-use crate::program::{Source, SourcePath};
+use crate::program::{BuildError, Source, SourcePath};
 
 #[derive(Args, Clone, Debug, Default)]
 pub(super) struct SolutionArgs {
@@ -23,7 +24,7 @@ pub(super) struct SolutionArgs {
     pub solution: Option<PathBuf>,
 
     /// Judge this command instead. In the sandbox it sees only the files that it names
-    #[arg(short, long, conflicts_with_all = ["solution", "language", "debug"])]
+    #[arg(short, long, conflicts_with_all = ["solution", "language", "debug", "flags"])]
     command: Option<String>,
 
     /// Let the command read this file or folder too
@@ -39,9 +40,13 @@ pub(super) struct SolutionArgs {
     #[arg(short, long)]
     language: Option<String>,
 
-    /// Build C, C++ and Rust with sanitizers or overflow checks, and show the line of a crash
+    /// Build C, C++ and Rust with sanitizers or overflow checks, define LOCAL, and show the line of a crash
     #[arg(long)]
     pub debug: bool,
+
+    /// More flags for the solution's compiler or interpreter, such as '-std=c++17 -DSMALL'
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    flags: Vec<String>,
 
     #[arg(skip)]
     found_problem: OnceLock<PathBuf>,
@@ -62,6 +67,10 @@ impl SolutionArgs {
         self.problem.clone().or_else(around).unwrap_or(here.into())
     }
 
+    pub fn names_problem(&self) -> bool {
+        self.problem.is_some()
+    }
+
     pub fn options(&self, rules: &RuleArgs, purpose: Purpose) -> Result<Options, Failure> {
         Ok(Options {
             submissions: self.solution.clone(),
@@ -70,7 +79,7 @@ impl SolutionArgs {
     }
 
     pub fn name(&self) -> String {
-        let path: Option<String> = self
+        let path = self
             .solution
             .as_ref()
             .map(|path| path.display().to_string());
@@ -85,7 +94,7 @@ impl SolutionArgs {
                     lost.display()
                 )));
             }
-            let line: String = self.name();
+            let line = self.name();
             let file: &Path = Path::new(&line);
             let is_known = judge.builder.languages().by_ending(file).is_some() || line == "a.out";
             if is_known && !line.contains('/') && file.is_file() {
@@ -112,14 +121,47 @@ impl SolutionArgs {
             .transpose()
             .map_err(Failure::usage)?;
         // One of the problem's own solutions is built as `verify` builds it.
-        let real: Option<PathBuf> = path.canonicalize().ok();
+        let real = path.canonicalize().ok();
         let mut sources = problem.solution_sources.iter();
         let own = sources.find(|own| real.is_some() && own.path.canonicalize().ok() == real);
         let mut source = own.cloned().unwrap_or_else(|| SourcePath::new(path));
         source.language = language
             .map(|language| language.id.clone())
             .or(source.language);
-        Ok(problem.as_submission(&source))
+        self.with_flags(problem.as_submission(&source), judge)
+    }
+
+    /// They come after the problem's own, and are for the solution alone.
+    fn with_flags(&self, mut source: Source, judge: &Judge) -> Result<Source, Failure> {
+        let Source::Path(path) = &mut source else {
+            return Ok(source);
+        };
+        for line in &self.flags {
+            let words = shlex::split(line)
+                .ok_or_else(|| Failure::usage("--flags: a quote is not closed"))?;
+            let bundle = judge.builder.gather(path).map_err(Error::from)?;
+            let language = judge.builder.languages().named(&bundle.language);
+            let language = language.map_err(Failure::usage)?;
+            if !language.takes_flags() {
+                let name = &language.name;
+                return Err(Failure::usage(format!("--flags: {name} takes no flags")));
+            }
+            let flags = [bundle.flags, words.clone()].concat();
+            (judge.builder.probe_flags(language, &flags)).map_err(|error| match error {
+                BuildError::BrokenFlags { said, .. } => {
+                    Failure::usage(format!("--flags {line}: {said}"))
+                }
+                other => Error::from(other).into(),
+            })?;
+            if let Some(context) = &mut path.problem {
+                context
+                    .flags
+                    .entry(bundle.language)
+                    .or_default()
+                    .extend(words);
+            }
+        }
+        Ok(source)
     }
 
     /// The arguments as they would be typed.
@@ -138,6 +180,11 @@ impl SolutionArgs {
             self.language
                 .iter()
                 .flat_map(|language| ["--language".into(), language.clone()]),
+        );
+        words.extend(
+            self.flags
+                .iter()
+                .flat_map(|it| again::option("--flags", it)),
         );
         words.extend(self.debug.then(|| "--debug".into()));
         words

@@ -1,6 +1,6 @@
 //! `grader test`: judges one solution.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
@@ -15,14 +15,14 @@ use super::progress::Progress;
 use super::rule_args::{OnlyArgs, RuleArgs, warn_of};
 use super::shrinking::ShrinkArgs;
 use super::solution_args::SolutionArgs;
+use super::strays::misplaced;
 use super::watch::Watched;
 use super::{again, cache, console};
-use crate::author::{ProblemTools, Reduced, Reproduction, Slot};
-use crate::files::ending;
+use crate::author::{ProblemTools, Reduced, Reproduction, Slot, may_name, name_cases};
 use crate::judge::{BuiltTask, Extent, Judge, Judgement, NotRun, Submission, TestResult};
-use crate::package::{Options, Prepared, Purpose};
-use crate::problem::{Problem, Verdict};
-use crate::program::Source;
+use crate::package::{Options, Prepared, Purpose, check_answered};
+use crate::problem::{Problem, Test, Verdict};
+use crate::program::{Source, Warning};
 use crate::report::grid;
 use crate::report::records::record;
 use crate::report::stress::{self, CounterexampleRecord};
@@ -35,6 +35,7 @@ Examples:
   grader test main.cpp                          the tests are here, or in test/ or tests/
   grader test -p problems/hdu1195 main.py --only sample
   grader test main.cpp --debug --watch
+  grader test main.cpp --against brute.py       it answers the inputs that have no answer
   grader test -c 'python3 -O main.py' --tolerance 1e-6
 
 Exits with 0 if the solution is accepted, 1 if it is rejected, 2 on wrong usage, and 3 if the judge fails.";
@@ -55,6 +56,10 @@ pub(super) struct TestArgs {
     /// Stop at the first failing test
     #[arg(long)]
     fail_fast: bool,
+
+    /// Show standard error whole, and for tests that pass too [default: when one test is chosen]
+    #[arg(long)]
+    stderr: bool,
 
     /// Make the first failing test as small as it can be while it fails
     #[arg(long, conflicts_with = "hide_secrets")]
@@ -91,28 +96,29 @@ pub(super) struct TestArgs {
 struct Tested<'a> {
     #[serde(flatten)]
     document: &'a Document,
+    /// From the compiler, for a solution that fails.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [Warning],
     /// Only with `--shrink`.
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<Option<CounterexampleRecord<'a>>>,
 }
 
 pub(super) fn run(args: &TestArgs) -> Outcome {
-    if let Some(advice) = misplaced(args) {
+    if let Some(advice) = misplaced(&args.solution, &args.strays) {
         return Err(Failure::usage(advice));
     }
-    if !args.shrink && !args.shrinking.is_empty() {
-        return Err(Failure::usage(
-            "--against, --save and --shrink-time need --shrink",
-        ));
+    if !args.shrink && args.shrinking.needs_shrinking() {
+        return Err(Failure::usage("--save and --shrink-time need --shrink"));
     }
     args.ci.check()?;
     args.gradescope.prepare(&args.ci)?;
-    let judge: Judge = args.machine.judge()?;
+    let judge = args.machine.judge()?;
     if args.watch {
         let watched = Watched {
             judge: &judge,
             problem_path: args.solution.problem(),
-            load: &|| Ok(open(args, &judge)?.problem),
+            load: &|| Ok(open(args, &judge, &args.only.only)?.problem),
             solution: &args.solution,
         };
         return watched.repeat(|| judge_once(args, &judge));
@@ -120,83 +126,91 @@ pub(super) fn run(args: &TestArgs) -> Outcome {
     judge_once(args, &judge)
 }
 
-/// Says what was meant by more words than one solution, or by a command without `-c`.
-fn misplaced(args: &TestArgs) -> Option<String> {
-    let first: &Path = args.solution.solution.as_deref()?;
-    let text = |path: &Path| path.display().to_string();
-    let is_problem = |path: &Path| path.is_dir() || ending(path) == "zip";
-    let names_a_file = || (text(first).split(' ').skip(1)).any(|word| Path::new(word).is_file());
-    let (problem, words): (&Path, Vec<String>) = match &args.strays[..] {
-        [] if first.exists() || !names_a_file() => return None,
-        [] => (args.solution.problem(), again::option("-c", &text(first))),
-        [second] if is_problem(second) && !first.is_dir() => (second, vec![text(first)]),
-        [second] if is_problem(first) && second.is_file() => (first, vec![text(second)]),
-        [second, ..] if ending(second) == "in" => (
-            args.solution.problem(),
-            vec![text(first), "--only".into(), text(second)],
-        ),
-        rest if !first.exists() && first.extension().is_none() => {
-            let line: Vec<String> = rest.iter().map(|word| text(word)).collect();
-            let line: String = format!("{} {}", text(first), line.join(" "));
-            (args.solution.problem(), again::option("-c", &line))
-        }
-        _ => {
-            let advice = "`test` judges one solution at a time, on the problem that -p names; \
-                          give a folder for a program of several files";
-            return Some(advice.into());
-        }
-    };
-    Some(format!(
-        "`test` takes one source, and the rest as options; did you mean this?\n  {}",
-        again::line("test", problem, &words)
-    ))
-}
-
-fn open(args: &TestArgs, judge: &Judge) -> Result<Prepared, Failure> {
+fn open(args: &TestArgs, judge: &Judge, only: &[String]) -> Result<Prepared, Failure> {
     let options = Options {
-        only: args.only.only.clone(),
+        only: only.to_vec(),
         ..args.solution.options(&args.rules, Purpose::Trying)?
     };
     Ok(judge.open(args.solution.problem(), &options)?)
 }
 
 fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
-    let prepared = open(args, judge)?;
-    let problem = &prepared.problem;
+    let prepared = open(args, judge, &args.only.only)?;
     warn_of(&prepared);
-    let tools = (args.shrink).then(|| ProblemTools::new(judge, &prepared, args.machine.jobs()));
-    let slot: Option<Slot> = (tools.as_ref()).map_or(Ok(None), |own| args.shrinking.slot(own))?;
-    let source: Source = args.solution.source(judge, problem)?;
-    let judgement: Judgement = judge_aloud(args, judge, problem, source.clone())?;
+    let tools = ProblemTools::new(judge, &prepared, args.machine.jobs());
+    let slot = args.shrinking.slot(&tools)?;
+    let lacks_answers = prepared.problem.tests.iter().any(Test::lacks_answer);
+    let answered = match args.shrinking.against.as_deref() {
+        Some(brute) if lacks_answers => Some(tools.answered_by(brute)?),
+        Some(_) if !args.shrink => {
+            return Err(Failure::usage(
+                "every input has an answer, so --against would need --shrink to have any use",
+            ));
+        }
+        _ => None,
+    };
+    let problem = answered.as_ref().map_or(&prepared.problem, |it| &it.0);
+    let source = args.solution.source(judge, problem)?;
+    let mut judgement = judge_aloud(args, judge, problem, source.clone())?;
+
+    // A description is inferred from all tests, whichever were chosen.
+    let has_open_cases = judgement.tests.iter().any(|it| may_name(it, problem));
+    let reopens = !args.only.is_empty() && (has_open_cases || args.shrink);
+    let reopened = reopens.then(|| open(args, judge, &[]).ok()).flatten();
+    let whole = reopened.as_ref().unwrap_or(&prepared);
+    let known = if answered.is_some() {
+        problem
+    } else {
+        &whole.problem
+    };
+    let named = name_cases(judge, known, (&source, args.solution.debug), &mut judgement);
+    let attempt = Attempt {
+        judge,
+        problem,
+        source: &source,
+        judgement: &judgement,
+        is_debug: args.solution.debug,
+        // The verdicts stand, whatever goes wrong in explaining them.
+        has_inferred_cases: named.unwrap_or(false),
+    };
+    let warnings = attempt.warnings();
     if !args.json {
-        let words: Vec<String> = [
-            args.solution.words(),
-            args.rules.words(),
-            args.machine.words(),
-        ]
-        .concat();
-        let again = |test: &TestResult| Some(again::command(&problem.path, &words, &test.name));
-        let attempt = Attempt {
-            judge,
-            problem,
-            source: &source,
-            judgement: &judgement,
-            is_debug: args.solution.debug,
+        let again = |test: &TestResult| {
+            let mut unanswered = prepared.problem.tests.iter().filter(|it| it.lacks_answer());
+            let against = unanswered
+                .any(|it| it.name == test.name)
+                .then(|| args.shrinking.words());
+            let options = [
+                against.unwrap_or_default(),
+                args.rules.words(),
+                args.machine.words(),
+            ];
+            let words = [args.solution.words(), options.concat()].concat();
+            Some(again::command(&problem.path, &words, &test.name))
         };
-        let hint: Option<String> = attempt.hint();
+        let hint = attempt.hint();
         console::print(&conclusion(
             &judgement,
             console::width(),
-            hint.as_deref(),
+            (&warnings, hint.as_deref()),
             again,
         ));
     }
-    let shrunk = tools.map_or(Ok(None), |tools| shrink(args, &tools, &judgement, slot));
+    let shrunk = (args.shrink).then(|| {
+        shrink(
+            args,
+            &ProblemTools::new(judge, whole, tools.jobs),
+            &judgement,
+            slot,
+        )
+    });
+    let shrunk = shrunk.unwrap_or(Ok(None));
     let document = Document::new(vec![record(&judgement)]);
     if args.json {
         let found = shrunk.as_ref().ok().and_then(Option::as_ref);
         console::print_json(&Tested {
             document: &document,
+            warnings: &warnings,
             counterexample: args.shrink.then(|| found.map(CounterexampleRecord::new)),
         })?;
     }
@@ -210,6 +224,12 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
             .diagnostics
             .check_settled(problem)
             .map_err(Failure::usage)?;
+    }
+    if judgement.first_unchecked().is_some() && !interrupt::requested() {
+        let unanswered = problem.tests.iter().filter(|test| test.lacks_answer());
+        let inputs = Vec::from_iter(unanswered.map(|test| test.input.clone()));
+        let advice = "A right solution named with --against can answer it too";
+        check_answered(&inputs, problem).map_err(|it| Failure::usage(format!("{it}. {advice}")))?;
     }
     if !interrupt::requested() {
         args.gradescope.publish(&document.submissions[0])?;
@@ -264,15 +284,16 @@ fn judge_aloud(
             Extent::AllTests
         },
         debug: args.solution.debug,
+        keeps_stderr: args.stderr || args.json || problem.tests.len() == 1 && !args.only.is_empty(),
         ..Submission::new(0, &task, args.solution.name(), source)
     };
-    let width: usize = console::width();
-    let mut list: TestList = TestList::new(problem, width);
-    let mut title: Option<String> = Some(grid::title(problem, judge.sandbox(), width));
-    let mut gap: Option<&str> = Some("\n");
-    let progress: Progress = Progress::new(problem.tests.len(), "tests");
+    let width = console::width();
+    let mut list = TestList::new(problem, width);
+    let mut title = Some(grid::title(problem, judge.sandbox(), width));
+    let mut gap = Some("\n");
+    let progress = Progress::new(problem.tests.len(), "tests");
     progress.doing("building");
-    let judgement: Judgement = judge.judge_one(submission, |mut test| {
+    let judgement = judge.judge_one(submission, |mut test| {
         if args.ci.hide_secrets {
             test.hide_if_secret();
         }
@@ -281,7 +302,7 @@ fn judge_aloud(
             progress.doing("judging");
             progress.print(if args.json { "" } else { &title });
         }
-        let line: String = list.line(&test);
+        let line = list.line(&test);
         if !args.json && !line.is_empty() {
             progress.print(&format!("{}{line}", gap.take().unwrap_or_default()));
         }

@@ -34,7 +34,7 @@ pub(super) struct Watched<'a> {
 
 /// What there is to judge at one moment.
 #[derive(Default, PartialEq)]
-struct Look {
+struct Snapshot {
     /// The hashes of the problem and the program, or why there are none.
     marks: Vec<String>,
     /// The files and folders in use, with the time at which each file was saved.
@@ -49,11 +49,11 @@ impl Watched<'_> {
                 Failure::usage(format!("cannot watch {}: {error}", path.display()))
             })?;
         }
-        let mut lookout = Lookout::new()?;
-        let mut judged: Option<Look> = None;
+        let mut watcher = FolderWatcher::new()?;
+        let mut judged: Option<Snapshot> = None;
         loop {
-            let look: Look = self.look();
-            if lookout.cover(look.paths.keys())? {
+            let look = self.look();
+            if watcher.cover(look.paths.keys())? {
                 // A save may have come before its folder was watched.
                 continue;
             }
@@ -61,7 +61,7 @@ impl Watched<'_> {
                 judged = Some(look);
                 show_round(&mut work);
             }
-            if !lookout.wait() {
+            if !watcher.wait() {
                 return Ok(Exit::Interrupted);
             }
         }
@@ -73,8 +73,8 @@ impl Watched<'_> {
             .chain(self.solution.solution.as_deref())
     }
 
-    fn look(&self) -> Look {
-        let mut look = Look::default();
+    fn look(&self) -> Snapshot {
+        let mut look = Snapshot::default();
         self.named_paths().for_each(|path| look.add(path));
         if let Err(failure) = self.look_inside(&mut look) {
             look.marks.push(failure.message);
@@ -82,13 +82,13 @@ impl Watched<'_> {
         look
     }
 
-    fn look_inside(&self, look: &mut Look) -> Result<(), Failure> {
+    fn look_inside(&self, look: &mut Snapshot) -> Result<(), Failure> {
         let (problem, builder): (Problem, _) = ((self.load)()?, &self.judge.builder);
         look.marks
             .push(PackedProblem::of(&problem, self.judge)?.fingerprint);
         match self.solution.source(self.judge, &problem)? {
             Source::Path(source) => {
-                let bundle: Bundle = builder.gather(&source).map_err(Error::from)?;
+                let bundle = builder.gather(&source).map_err(Error::from)?;
                 let language = builder
                     .languages()
                     .named(&bundle.language)
@@ -127,7 +127,7 @@ fn included_files(main: &Path, bundle: &Bundle) -> Vec<PathBuf> {
         .collect()
 }
 
-impl Look {
+impl Snapshot {
     fn add(&mut self, path: &Path) {
         if let (Ok(real), Ok(status)) = (path.canonicalize(), path.metadata()) {
             self.paths
@@ -151,13 +151,13 @@ fn show_round(work: &mut impl FnMut() -> Outcome) {
     ));
 }
 
-struct Lookout {
+struct FolderWatcher {
     watcher: RecommendedWatcher,
     events: Receiver<()>,
     folders: BTreeMap<PathBuf, RecursiveMode>,
 }
 
-impl Lookout {
+impl FolderWatcher {
     fn new() -> Result<Self, Failure> {
         let (sender, events) = mpsc::sync_channel(1);
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
@@ -174,7 +174,7 @@ impl Lookout {
 
     /// Says whether any of the paths was not watched before.
     fn cover<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) -> Result<bool, Failure> {
-        let mut has_grown: bool = false;
+        let mut has_grown = false;
         for path in paths {
             // Editors replace a file rather than write to it, so its folder is what lasts.
             let (folder, mode) = match path.parent().filter(|_| !path.is_dir()) {

@@ -146,7 +146,7 @@ impl<'a> Executors<'a> {
         feedback: &mut Folder,
     ) -> Result<Attempt, SandboxError> {
         let mut attempt = self.run(case, conditions, feedback)?;
-        if attempt.ruling.cause.is_none() {
+        if attempt.ruling.cause.is_none() && !case.settings.lacks_answer {
             let (ruling, is_reliable) = self.check(case, attempt.output.as_ref(), feedback)?;
             attempt.ruling = attempt.ruling.followed_by(ruling);
             attempt.are_checks_reliable &= is_reliable;
@@ -292,7 +292,7 @@ impl<'a> Executors<'a> {
 }
 
 impl Attempt {
-    fn new(measured: Measured, ruling: Ruling, output: Option<File>) -> Self {
+    pub fn new(measured: Measured, ruling: Ruling, output: Option<File>) -> Self {
         Self {
             measured,
             ruling,

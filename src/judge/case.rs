@@ -9,6 +9,7 @@ use crate::compare::Mismatch;
 use crate::files::MIB;
 use crate::problem::Format;
 use crate::run::{Data, start_of};
+use crate::shape::InputCase;
 
 /// In larger files no case is looked for, since they would have to be held in memory.
 const LARGEST_FILE: u64 = 64 * MIB;
@@ -42,27 +43,33 @@ pub(super) fn find(
     let (input, expected) = (input.to_vec().ok()?, answer.to_vec().ok()?);
     let (shape, of_output) = (&format.input, format.output.as_ref());
     let case = shape.locate(&input, of_output, &expected, mismatch.expected_line)?;
-    let output: Vec<u8> = start_of(output, LARGEST_FILE).ok()?;
+    let output = start_of(output, LARGEST_FILE).ok()?;
     // Comparing by tokens lets an output break its lines elsewhere, and then only the wrong line
     // is known to be this case's.
-    let actual: &[u8] = match mismatch.line == mismatch.expected_line {
-        true => shape.case_output(&input, of_output, &output, &case),
-        false => None,
-    }
-    .or_else(|| {
-        let mut lines = output.split_inclusive(|&byte| byte == b'\n');
-        lines.nth(mismatch.line as usize - 1)
-    })
-    .unwrap_or_default();
-    let texts: [&[u8]; 3] = [&input[case.input], &expected[case.answer], actual];
-    let [input, expected, actual] = texts.map(|text| text[..text.len().min(LONGEST)].to_vec());
-    Some(FailedCase {
-        number: case.number,
-        total: case.total,
-        input_lines: case.input_lines,
-        is_cut: texts.iter().any(|text| text.len() > LONGEST),
-        input,
-        expected,
+    let is_in_step = mismatch.line == mismatch.expected_line;
+    let whole = is_in_step.then(|| shape.case_output(&input, of_output, &output, &case));
+    let line = || (output.split_inclusive(|&byte| byte == b'\n')).nth(mismatch.line as usize - 1);
+    let actual = whole.flatten().or_else(line).unwrap_or_default();
+    let texts = [
+        &input[case.input.clone()],
+        &expected[case.answer.clone()],
         actual,
-    })
+    ];
+    Some(FailedCase::new(&case.into(), texts))
+}
+
+impl FailedCase {
+    /// `texts` are its input, its answer and the output for it.
+    pub fn new(case: &InputCase, texts: [&[u8]; 3]) -> Self {
+        let [input, expected, actual] = texts.map(|text| text[..text.len().min(LONGEST)].to_vec());
+        Self {
+            number: case.number,
+            total: case.total,
+            input_lines: case.input_lines.clone(),
+            is_cut: texts.iter().any(|text| text.len() > LONGEST),
+            input,
+            expected,
+            actual,
+        }
+    }
 }

@@ -54,11 +54,43 @@ pub(super) fn find(stderr: &str, bundle: &Bundle) -> Option<CrashSite> {
     })
 }
 
+/// A sanitizer's report without the frames of libraries, and without its map of shadow memory.
+pub(super) fn own_part(stderr: &str, bundle: &Bundle) -> String {
+    static FRAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^ +#\d+ 0x[0-9a-f]+ ").expect("the pattern is valid"));
+    let is_own = |line: &str| {
+        let place = line.split_whitespace().last().unwrap_or_default();
+        let file = place
+            .split(':')
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("./");
+        // The compiler's folder may come before a source's name, but no library lies in one like it.
+        let is_library = ["/usr/", "../", "(", "/lib"]
+            .iter()
+            .any(|it| file.starts_with(it));
+        !is_library
+            && bundle
+                .files
+                .keys()
+                .any(|name| Path::new(file).ends_with(name))
+    };
+    let report = stderr.split("Shadow bytes around the buggy address").next();
+    let lines = report.unwrap_or_default().split_inclusive('\n');
+    let is_noise = |line: &str| {
+        FRAME.is_match(line) && !is_own(line)
+            || line.starts_with("SUMMARY: ") && line.contains("Sanitizer: ")
+            || line.starts_with("AddressSanitizer can not provide")
+    };
+    lines.filter(|line| !is_noise(line)).collect()
+}
+
 /// Each finds, in its first group, what one runtime says before its trace.
-static MESSAGES: LazyLock<[Regex; 10]> = LazyLock::new(|| {
+static MESSAGES: LazyLock<[Regex; 11]> = LazyLock::new(|| {
     [
         r"(?m)^panic: (?:runtime error: )?(.*)",
         r"runtime error: (.*)",
+        r"(?m)^Error: ((?:attempt|elements|function|comparison|cannot) .*(?:\n.+)*?)\.\n",
         r"ERROR: AddressSanitizer: (\S*[a-z]\S*|SEGV|FPE)",
         r" panicked at .*\n(.*)",
         r"(Assertion .*)",
@@ -74,5 +106,12 @@ static MESSAGES: LazyLock<[Regex; 10]> = LazyLock::new(|| {
 fn summary(stderr: &str) -> Option<String> {
     let found = MESSAGES.iter().find_map(|it| it.captures(stderr))?;
     let message = found.iter().skip(1).flatten().next()?.as_str();
-    Some(message.chars().take(LONGEST_LINE).collect())
+    Some(
+        message
+            .replace(" \n", " ")
+            .replace('\n', " ")
+            .chars()
+            .take(LONGEST_LINE)
+            .collect(),
+    )
 }

@@ -7,7 +7,7 @@ use super::{case, crash_site};
 use crate::problem::Rules;
 use crate::program::Program;
 use crate::run::{Data, start_of};
-use crate::sandbox::plain_paths;
+use crate::sandbox::{Captured, plain_paths};
 
 const SHORT_INPUT: usize = 600;
 const SHOWN_OUTPUT: u64 = 600;
@@ -23,8 +23,7 @@ pub(super) fn detail_of(
     rules: &Rules,
     program: &Program,
 ) -> Detail {
-    let built = (program.folder()).map_or(String::new(), |folder| format!("{}/", folder.display()));
-    let tidy = |bytes: &[u8]| plain_paths(&String::from_utf8_lossy(bytes)).replace(&built, "");
+    let tidy = |bytes: &[u8]| tidy(&String::from_utf8_lossy(bytes), program);
     let captured = &attempt.measured.facts.stderr;
     let stderr = tidy(&captured.end());
     let site_in = |text: &str| crash_site::find(text, &program.bundle);
@@ -57,5 +56,21 @@ pub(super) fn detail_of(
         pass: (rules.further_passes > 0).then_some(attempt.earlier_passes.len() as u32 + 1),
         limit_shares: test.settings.limits,
         cause,
+    }
+}
+
+/// Standard error as it is shown whole.
+pub(super) fn tidy_stderr(stderr: &Captured, program: &Program) -> String {
+    tidy(&stderr.marked_text(), program)
+}
+
+/// Leaves out the grader's own folders, and what a sanitizer says about code that is not the program's.
+fn tidy(stderr: &str, program: &Program) -> String {
+    let built = (program.folder()).map_or(String::new(), |folder| format!("{}/", folder.display()));
+    let text = plain_paths(stderr).replace(&built, "");
+    if program.is_debug {
+        crash_site::own_part(&text, &program.bundle)
+    } else {
+        text
     }
 }

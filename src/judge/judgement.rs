@@ -66,6 +66,15 @@ pub struct TestResult {
     pub(crate) detail: Option<Box<Detail>>,
     /// Whether it was run again alone, because its first time was in doubt.
     pub(crate) was_rerun: bool,
+    /// Only where it is asked for, to be shown whole.
+    #[serde(skip)]
+    pub(crate) stderr: Option<String>,
+    /// Whether it ran to its end, and is skipped since there is no answer to hold it to.
+    #[serde(skip)]
+    pub(crate) is_unchecked: bool,
+    /// The start of its output in that case.
+    #[serde(skip)]
+    pub(crate) unchecked_output: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,8 +111,7 @@ impl Judgement {
         match &self.not_run {
             Some(NotRun::Refused(_) | NotRun::Unusable(_)) => Verdict::CompileError,
             Some(NotRun::MissingTool(_) | NotRun::Judge(_)) => Verdict::JudgeError,
-            None => self
-                .first_failure()
+            None => (self.first_failure().or(self.first_unchecked()))
                 .map_or(Verdict::Accepted, TestResult::verdict),
         }
     }
@@ -147,6 +155,10 @@ impl Judgement {
             Some(graded) if graded.is_failure() => test.verdict == graded,
             _ => true,
         })
+    }
+
+    pub(crate) fn first_unchecked(&self) -> Option<&TestResult> {
+        self.tests.iter().find(|test| test.is_unchecked)
     }
 
     /// Whether the judge failed anywhere, even after the test that gave the verdict.
@@ -215,6 +227,9 @@ impl TestResult {
             message: None,
             detail: None,
             was_rerun: false,
+            stderr: None,
+            is_unchecked: false,
+            unchecked_output: None,
         }
     }
 }

@@ -33,6 +33,8 @@ pub(crate) struct Submission<'a> {
     pub extent: Extent,
     /// Build with sanitizers or overflow checks.
     pub debug: bool,
+    /// Whether each result keeps both ends of standard error, to be shown whole.
+    pub keeps_stderr: bool,
     pub reuse: Reuse,
     /// Whether a run that is too slow is what its author expects, and so needs no second look.
     pub expects_timeout: bool,
@@ -86,6 +88,7 @@ impl<'a> Submission<'a> {
             source,
             extent: Extent::default(),
             debug: false,
+            keeps_stderr: false,
             reuse: Reuse::Never,
             expects_timeout: false,
             known: BTreeMap::new(),
@@ -128,6 +131,7 @@ impl Judging<'_> {
         let Ok(mut tester) = Tester::new(judge, task, program, *reuse) else {
             return;
         };
+        tester.keeps_stderr = self.submission.keeps_stderr;
         while let Some((index, is_skipped, has_timed_out)) = self.take_test(should_stop) {
             let test = &task.problem.tests[index];
             tester.expects_timeout = self.submission.expects_timeout || has_timed_out;

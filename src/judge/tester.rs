@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::attempt::{Attempt, Conditions, Executors};
 use super::built_task::{BuiltTask, JudgePrograms};
 use super::cause::{Cause, Detail};
-use super::detail::detail_of;
+use super::detail::{detail_of, tidy_stderr};
 use super::error::{Error, Fault};
 use super::handle::Judge;
 use super::judgement::{TestResult, Usage};
@@ -17,11 +17,14 @@ use super::test_case::TestCase;
 use super::thread_crash::thread_crash;
 use crate::problem::{Limits, Rules, TestSettings, Verdict};
 use crate::program::{Program, input_file};
-use crate::run::{Digest, Folder, Reuse, RunCache, widened};
+use crate::run::{Digest, Folder, Reuse, RunCache, start_of, widened};
 use crate::sandbox::{SandboxError, Stop};
 
 /// Sanitizers take this many times the time and memory.
 const DEBUG_ALLOWANCE: u32 = 4;
+
+/// Bytes kept of an output that has no answer.
+const SHOWN_OUTPUT: u64 = 64 * 1024;
 
 /// A starved run is tried again with its wall limit stretched by each of these in turn.
 const STRETCHES: [u32; 2] = [4, 16];
@@ -35,6 +38,8 @@ pub(crate) struct Tester<'a> {
     checking: Option<Digest>,
     /// With this, a run that is stopped at the limit is run again only if it was starved.
     pub(super) expects_timeout: bool,
+    /// Whether a result that is not reused keeps both ends of standard error.
+    pub(super) keeps_stderr: bool,
 }
 
 pub(crate) fn limits_of(rules: &Rules, program: &Program) -> Limits {
@@ -80,6 +85,7 @@ impl<'a> Tester<'a> {
                 .then(|| checking_digest(rules, built))
                 .flatten(),
             expects_timeout: false,
+            keeps_stderr: false,
         })
     }
 
@@ -243,9 +249,16 @@ impl<'a> Tester<'a> {
             wall: most.wall.max(run.facts.wall),
             memory: most.memory.max(run.facts.memory),
         });
-        let result = result_of(&case, ruling, |cause| {
+        let mut result = result_of(&case, ruling, |cause| {
             detail_of(cause, &attempt, &case, rules, program)
         });
+        let stderr = &attempt.measured.facts.stderr;
+        result.stderr = self.keeps_stderr.then(|| tidy_stderr(stderr, program));
+        if case.settings.lacks_answer && result.verdict == Verdict::Accepted {
+            let start = |output| start_of(output, SHOWN_OUTPUT).ok();
+            (result.verdict, result.is_unchecked) = (Verdict::Skipped, true);
+            result.unchecked_output = attempt.output.as_ref().and_then(start);
+        }
         Ok((
             TestResult {
                 usage,

@@ -142,22 +142,7 @@ impl Diagnostics {
     /// Fails where judging would pass a submission that has not been tried on everything.
     pub fn check_complete(&self, problem: &Problem) -> Result<(), LoadError> {
         self.check_settled(problem)?;
-        let more = |files: &[PathBuf]| match files.len() {
-            1 => String::new(),
-            count => format!(" (nor have {} more)", count - 1),
-        };
-        if let Some(input) = self.unanswered.first() {
-            let answer = match (input.file_stem(), ending(input)) {
-                (Some(stem), "in") => format!("{}.ans beside it", stem.display()),
-                _ => "one".into(),
-            };
-            let reason = format_args!(
-                "this input has no answer{}; add {answer}, or remove it. If answers have other \
-                 names, give {PATTERNS}",
-                more(&self.unanswered)
-            );
-            return Err(LoadError::at(&problem.shown(input), reason));
-        }
+        check_answered(&self.unanswered, problem)?;
         if problem.tests.is_empty() {
             let is_here = problem.path.as_os_str() == ".";
             let mut message = format!(
@@ -193,4 +178,28 @@ impl Diagnostics {
             Err(LoadError::at(&problem.path, reason))
         })
     }
+}
+
+fn more(files: &[PathBuf]) -> String {
+    match files.len() {
+        1 => String::new(),
+        count => format!(" (nor have {} more)", count - 1),
+    }
+}
+
+/// Fails if there are any such inputs.
+pub(crate) fn check_answered(unanswered: &[PathBuf], problem: &Problem) -> Result<(), LoadError> {
+    let Some(input) = unanswered.first() else {
+        return Ok(());
+    };
+    let answer = match (input.file_stem(), ending(input)) {
+        (Some(stem), "in") => format!("{}.ans beside it", stem.display()),
+        _ => "one".into(),
+    };
+    let reason = format_args!(
+        "this input has no answer{}; add {answer}, or remove it. If answers have other names, give \
+         {PATTERNS}",
+        more(unanswered)
+    );
+    Err(LoadError::at(&problem.shown(input), reason))
 }

@@ -28,6 +28,7 @@ mod yaml_text;
 
 pub(crate) use companion::{CompanionProblem, LARGEST_MESSAGE};
 pub(crate) use diagnostics::Diagnostics;
+pub(crate) use diagnostics::check_answered;
 pub(crate) use inline::{InlineTest, MOST_INLINE_TESTS, of_tests};
 pub(crate) use open::open;
 pub(crate) use options::{Options, Purpose};

@@ -11,6 +11,8 @@ pub(crate) struct Options {
     pub limits: LimitChanges,
     /// In place of the problem's checker or comparison.
     pub checker: Option<JudgeProgram>,
+    /// In place of the problem's interactor, or of its checker or comparison.
+    pub interactor: Option<JudgeProgram>,
     pub comparison: Option<ComparisonChanges>,
     /// Patterns or files that choose tests. With none, all are taken.
     pub only: Vec<String>,
@@ -27,6 +29,7 @@ pub(crate) enum Purpose {
     #[default]
     Judging,
     /// The same, but an unnamed checker is left to the caller. It matters only once an output differs.
+    /// An input with no answer becomes a test that cannot pass.
     Trying,
     /// Tests and answers may be missing.
     Authoring,

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 use super::diagnostics::{Diagnostics, Doubt};
 use super::options::{Options, Purpose};
 use crate::compare::Comparison;
-use crate::files::{Size, Time};
-use crate::problem::{Authoring, Check, LimitChanges, LoadError, Pending, Problem, Selection};
+use crate::files::{Size, Time, ending};
+use crate::problem::{
+    Authoring, Check, Group, LimitChanges, LoadError, Pending, Problem, Selection, Test,
+    TestSettings,
+};
 
 /// From here on, a limit in seconds was more likely meant in milliseconds.
 const SUSPECT_SECONDS: u64 = 250;
@@ -33,7 +36,8 @@ impl Package {
     pub fn check(&mut self, options: &Options) -> Result<(), LoadError> {
         let (compares, has_checker) = (options.comparison.is_some(), options.checker.is_some());
         let is_interactive = self.problem.rules.interactor.is_some();
-        if is_interactive && (compares || has_checker) {
+        let has_interactor = options.interactor.is_some();
+        if is_interactive && !has_interactor && (compares || has_checker) {
             return Err(LoadError(format!(
                 "{} is interactive, so its interactor judges the output; leave out --checker and \
                  the options that compare",
@@ -45,10 +49,13 @@ impl Package {
         {
             self.leave_out(&real)?;
         }
+        if has_interactor || options.purpose == Purpose::Trying {
+            self.adopt_unanswered(!has_interactor);
+        }
         let (problem, diagnostics) = (&self.problem, &mut self.diagnostics);
         diagnostics.doubts.retain(|doubt| match doubt {
             Doubt::UnnamedChecker(_) => !compares && !has_checker,
-            Doubt::UnnamedInteractor(_) => !compares,
+            Doubt::UnnamedInteractor(_) => !compares && !has_interactor,
             _ => true,
         });
         let can_wait = options.purpose == Purpose::Trying && !is_interactive;
@@ -61,6 +68,44 @@ impl Package {
         }
         diagnostics.doubts.extend(later);
         Ok(())
+    }
+
+    /// Makes tests of the inputs that have no answer. An interactor needs none.
+    fn adopt_unanswered(&mut self, needs_answers: bool) {
+        let Problem {
+            tests,
+            tests_folder,
+            root,
+            scoring,
+            ..
+        } = &mut self.problem;
+        let answered = tests.len();
+        for input in std::mem::take(&mut self.diagnostics.unanswered) {
+            let inside = input
+                .strip_prefix(&tests_folder)
+                .or(input.strip_prefix(&root));
+            let inside = inside.unwrap_or(&input);
+            let name = if ending(inside) == "in" {
+                inside.with_extension("")
+            } else {
+                inside.to_owned()
+            };
+            let name = name.display().to_string();
+            let settings = TestSettings {
+                lacks_answer: true,
+                ..TestSettings::default()
+            };
+            tests.push(Test {
+                is_public: name.starts_with("sample"),
+                settings: needs_answers.then(|| settings.into()),
+                name,
+                input,
+                ..Test::default()
+            });
+        }
+        if tests.len() > answered {
+            *scoring = Group::of_equal_tests(tests.len());
+        }
     }
 
     /// Submissions may be called `checker.py`, and may come with tests of their own.
@@ -141,7 +186,12 @@ impl Package {
     fn change_check(&mut self, options: &Options) {
         let Problem { rules, tests, .. } = &mut self.problem;
         let settings = tests.iter_mut().filter_map(|test| test.settings.as_mut());
-        if let Some(checker) = &options.checker {
+        if let Some(interactor) = &options.interactor {
+            rules.interactor = Some(interactor.clone());
+            rules.check = Check::Programs(Vec::from_iter(options.checker.clone()));
+            rules.further_passes = 0;
+            settings.for_each(|settings| settings.checker_args.clear());
+        } else if let Some(checker) = &options.checker {
             rules.check = Check::Programs(vec![checker.clone()]);
             rules.further_passes = 0;
             settings.for_each(|settings| settings.checker_args.clear());

@@ -58,6 +58,9 @@ pub(crate) struct TestSettings {
     /// Put in the solution's scratch folder.
     pub files: Vec<ExtraFile>,
     pub award: Award,
+    /// Whether the test is only run and shown, for want of an answer.
+    #[serde(skip)]
+    pub lacks_answer: bool,
     pub limits: LimitShares,
 }
 
@@ -71,6 +74,12 @@ pub(crate) enum Award {
     UpTo(f64),
     /// It must give points, and no fewer than this.
     AtLeast(f64),
+}
+
+impl Test {
+    pub fn lacks_answer(&self) -> bool {
+        self.settings.as_ref().is_some_and(|it| it.lacks_answer)
+    }
 }
 
 impl Problem {

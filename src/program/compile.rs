@@ -34,9 +34,9 @@ pub(super) fn compile_units(
     bundle: &Bundle,
     destination: &Path,
 ) -> Result<(), BuildError> {
-    let first = compile(&invocation, launcher, language, bundle, destination);
+    let first = compile(&invocation, launcher, language, bundle, Some(destination));
     if bundle.spare_units.is_empty() || !matches!(first, Err(BuildError::Refused(_))) {
-        return first;
+        return first.map(drop);
     }
     tracing::info!(
         "building {} again with {:?}",
@@ -45,10 +45,11 @@ pub(super) fn compile_units(
     );
     let units = bundle.units.iter().chain(&bundle.spare_units);
     (invocation.values).set("sources", units.map(|unit| argument(unit)));
-    match compile(&invocation, launcher, language, bundle, destination) {
+    match compile(&invocation, launcher, language, bundle, Some(destination)) {
         Err(BuildError::Refused(_)) => first,
         second => second,
     }
+    .map(drop)
 }
 
 /// An interpreter checks one file, and would meet a syntax error in another only in a run.
@@ -61,7 +62,7 @@ pub(super) fn check_each(
 ) -> Result<(), BuildError> {
     for unit in &bundle.units {
         invocation.values.set("main", [argument(unit)]);
-        match compile(&invocation, launcher, language, bundle, destination) {
+        match compile(&invocation, launcher, language, bundle, Some(destination)) {
             Err(BuildError::Refused(mut said)) if bundle.extra.contains(unit) => {
                 if bundle.private.contains(unit) {
                     said = with_private_part("", &said, bundle);
@@ -69,20 +70,21 @@ pub(super) fn check_each(
                 let name = unit.clone();
                 return Err(BuildError::BrokenExtra { name, said });
             }
-            checked => checked?,
+            checked => drop(checked?),
         }
     }
     Ok(())
 }
 
 /// Compiles `bundle`, and copies the sources and what became of them into `destination`.
+/// Returns what the compiler said.
 pub(super) fn compile(
     invocation: &Invocation,
     launcher: &Launcher,
     language: &Language,
     bundle: &Bundle,
-    destination: &Path,
-) -> Result<(), BuildError> {
+    destination: Option<&Path>,
+) -> Result<String, BuildError> {
     let cpu = language.compile_time.map_or(DEFAULT_TIME, |time| time.0);
     let limits = RunLimits {
         cpu,
@@ -99,7 +101,8 @@ pub(super) fn compile(
     let said = language.harmful_part(&String::from_utf8_lossy(facts.stderr.start()))?;
     let has_exited = facts.stop.is_none() && matches!(facts.ending, Ending::Exited(_));
     if facts.succeeded() || has_exited && said.is_none() {
-        return collect(&scratch, destination);
+        destination.map_or(Ok(()), |folder| collect(&scratch, folder))?;
+        return Ok(said.unwrap_or_default());
     }
     let room = rustix::fs::statvfs(scratch.path()).map_err(io::Error::from)?;
     if room.f_bavail * room.f_frsize < MIB {

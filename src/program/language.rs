@@ -29,6 +29,7 @@ pub(crate) struct Language {
     pub(super) save_as: Option<String>,
     pub(super) flags: String,
     pub debug_flags: String,
+    pub(super) warning_flags: String,
     pub(super) compile: Option<String>,
     pub(super) compile_time: Option<Time>,
     pub(super) harmless_errors: Option<String>,

@@ -25,6 +25,7 @@ mod syntax;
 mod template;
 mod toolchain;
 mod unpacked;
+mod warnings;
 mod wrapped;
 
 pub(crate) use builder::Builder;
@@ -42,4 +43,5 @@ pub(crate) use source::{Applies, ExtraFile, ProblemContext, Reach, Secrets, Sour
 pub(crate) use syntax::Tokens;
 pub(crate) use toolchain::stamp;
 pub(crate) use unpacked::{ARCHIVE_LIMITS, MOST_NESTED};
+pub(crate) use warnings::Warning;
 pub(crate) use wrapped::Wrapping;

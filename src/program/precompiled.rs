@@ -80,7 +80,7 @@ impl Builder {
                 &self.launcher,
                 language,
                 &sample(language),
-                folder,
+                Some(folder),
             )?;
             if is_for_header(language) {
                 fs::create_dir(folder.join("bits"))?;

@@ -11,11 +11,7 @@ impl Builder {
     }
 
     /// Fails if the toolchain refuses these flags, which is no fault of a submission.
-    pub(super) fn probe_flags(
-        &self,
-        language: &Language,
-        flags: &[String],
-    ) -> Result<(), BuildError> {
+    pub fn probe_flags(&self, language: &Language, flags: &[String]) -> Result<(), BuildError> {
         if flags.is_empty() {
             return Ok(());
         }

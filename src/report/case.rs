@@ -18,9 +18,10 @@ pub(super) fn input_excerpt(detail: &Detail) -> Option<InputExcerpt> {
         });
     };
     let (first, last) = (*case.input_lines.start(), *case.input_lines.end());
-    let lines: String = match first == last {
-        true => format!("line {first}"),
-        false => format!("lines {first}-{last}"),
+    let lines = if first == last {
+        format!("line {first}")
+    } else {
+        format!("lines {first}-{last}")
     };
     Some(InputExcerpt {
         heading: format!(

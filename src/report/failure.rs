@@ -3,6 +3,7 @@
 use super::crash::{ending_in_words, exception_advice, likely_reason, uncaught};
 use super::excerpt::{Keep, excerpt, indented};
 use super::mismatch::{self, Context, headline};
+use super::streams::whole_stderr;
 use super::style::{STRONG, paint};
 use super::text::{escape, escape_lines, wrap};
 use crate::files::{Size, Time};
@@ -160,7 +161,7 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
             source_uses_i64d: scene.uses_i64d,
         };
         let report = mismatch::render(mismatch, &context);
-        return match indented([standard_error(detail, width)]) {
+        return match indented([standard_error(test, detail, width)]) {
             nothing if nothing.is_empty() => report,
             stderr => format!("{report}\n{stderr}"),
         };
@@ -202,6 +203,11 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
     let part = |heading: &str, text: Option<&[u8]>, keep: Keep| {
         text.map_or(Vec::new(), |text| excerpt(heading, text, keep, width))
     };
+    let input = super::case::input_excerpt(detail);
+    let (heading, output) = match detail.case.as_ref().filter(|it| !it.actual.is_empty()) {
+        Some(case) => ("output for this case", Some(case.actual.as_slice())),
+        None => ("output", detail.output.as_deref()),
+    };
     let site = (detail.crash_site.as_ref()).map(|site| {
         excerpt(
             &format!("at {} line {}", site.file, site.line),
@@ -223,20 +229,22 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
             dialogue(detail).as_deref(),
             Keep::Last(DIALOGUE_LINES),
         ),
-        standard_error(detail, width),
-        part("input", detail.input.as_deref(), Keep::First(INPUT_LINES)),
+        standard_error(test, detail, width),
+        input.map_or(Vec::new(), |it| {
+            part(&it.heading, Some(&it.text), Keep::First(INPUT_LINES))
+        }),
         part(
-            "output",
-            detail
-                .output
-                .as_deref()
-                .filter(|_| detail.dialogue.is_empty()),
+            heading,
+            output.filter(|_| detail.dialogue.is_empty()),
             Keep::First(INPUT_LINES),
         ),
     ])
 }
 
-fn standard_error(detail: &Detail, width: usize) -> Vec<String> {
+fn standard_error(test: &TestResult, detail: &Detail, width: usize) -> Vec<String> {
+    if test.stderr.is_some() {
+        return whole_stderr(test);
+    }
     let pieces: Vec<&[u8]> = detail.stderr.split(|byte| *byte == b'\t').collect();
     let lines = match detail.cause {
         Cause::Crash(_) => CRASH_STDERR_LINES,

@@ -57,6 +57,13 @@ pub(crate) fn record(judgement: &Judgement) -> SubmissionRecord {
 
 pub(crate) fn test_record(test: &TestResult, scene: Scene) -> TestRecord {
     let cause = test.detail.as_ref().map(|detail| &detail.cause);
+    let detail = test.detail.as_deref();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    // The report stays short, since standard error has a field of its own.
+    let brief = || TestResult {
+        stderr: None,
+        ..test.clone()
+    };
     let plain = |text: String| strip_str(&text).to_string();
     TestRecord {
         name: test.name.clone(),
@@ -72,9 +79,14 @@ pub(crate) fn test_record(test: &TestResult, scene: Scene) -> TestRecord {
             }),
             _ => None,
         },
+        case: (detail.filter(|it| !matches!(it.cause, Cause::Mismatch(_))))
+            .and_then(|detail| Some(detail.case.as_ref()?.into())),
+        stderr: (test.stderr.clone().or(detail.map(|it| text(&it.stderr))))
+            .filter(|it| !it.is_empty()),
+        output: test.unchecked_output.as_deref().map(text),
         cause: cause.map(|cause| failure::cause_name(cause).to_owned()),
         summary: failure::summary(test).map(plain),
-        report: cause.map(|_| plain(failure::render(test, scene))),
+        report: cause.map(|_| plain(failure::render(&brief(), scene))),
         message: test.message.clone(),
         credit: match test.credit {
             Credit::Full => None,
@@ -85,7 +97,7 @@ pub(crate) fn test_record(test: &TestResult, scene: Scene) -> TestRecord {
     }
 }
 
-fn milliseconds(time: Duration) -> f64 {
+pub(super) fn milliseconds(time: Duration) -> f64 {
     (time.as_micros() / 10) as f64 / 100.0
 }
 

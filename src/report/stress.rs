@@ -145,6 +145,13 @@ pub(crate) fn counterexample(
         let format = (shown != Some(text)).then(|| format!("\n{}", inferred_format(text, width)));
         wrap(note, 4, width) + &format.unwrap_or_default()
     });
+    let mut story = progress(shrunk);
+    if reduced.is_replaced {
+        let origin = escape(shrunk.test.origin.to_string().as_bytes());
+        story += &format!(
+            "; the test stayed large, so this is another input that fails alike, from {origin}"
+        );
+    }
     let shown = excerpt("input", input, Keep::First(INPUT_LINES), width - 2);
     // A mismatch shows the answer itself.
     let is_checked = (result.detail.as_ref())
@@ -175,7 +182,7 @@ pub(crate) fn counterexample(
     }
     format!(
         "{}{}\n{}\n{}\n{footnotes}",
-        wrap(&progress(shrunk), 4, width),
+        wrap(&story, 4, width),
         doubt.unwrap_or_default(),
         indented([shown, answer]),
         failure::render(&result, scene)

@@ -6,11 +6,13 @@ use anstyle::Style;
 
 use super::excerpt::{Keep, excerpt, indented};
 use super::failure::{self, Scene};
+use super::streams::{compiler_warnings, of_unfailed};
 use super::style::{BAD, CAUTION, FAINT, GOOD, paint};
 use super::text::{clip, clip_start, count, escape, number, pad, points, width as width_of, wrap};
 use crate::files::{Size, Time};
 use crate::judge::{GroupScore, Judgement, NotRun, TestResult};
 use crate::problem::{Problem, Verdict};
+use crate::program::Warning;
 
 const FULL_REPORTS: usize = 3;
 const LIMIT_VERDICTS: [Verdict; 3] = [
@@ -79,14 +81,16 @@ impl TestList {
             self.name_width,
         );
         let mut line = format!("{} {name}", pad(&badge(test.verdict), 4));
-        if test.verdict != Verdict::Skipped {
+        if test.verdict != Verdict::Skipped || test.is_unchecked {
             line += &format!(
                 " {:>8} {:>9}",
                 Time(test.usage.cpu),
                 Size(test.usage.memory)
             );
         }
-        if let Some(summary) = failure::summary(test).filter(|_| width_of(&line) + 16 <= self.width)
+        let unchecked = test.is_unchecked.then(|| "there is no answer".into());
+        if let Some(summary) =
+            (failure::summary(test).or(unchecked)).filter(|_| width_of(&line) + 16 <= self.width)
         {
             line += &format!("  {summary}");
         }
@@ -118,7 +122,11 @@ pub(crate) fn failed_test(test: &TestResult, scene: Scene, again: Option<&str>) 
     format!(
         "{}\n\n{}{gap}{again}",
         clip(&heading, scene.width.max(8)),
-        failure::render(test, scene)
+        if test.verdict.is_failure() {
+            failure::render(test, scene)
+        } else {
+            of_unfailed(test)
+        }
     )
 }
 
@@ -157,7 +165,7 @@ pub(crate) fn not_run(name: &str, reason: &NotRun, width: usize) -> String {
 pub(crate) fn conclusion(
     judgement: &Judgement,
     width: usize,
-    hint: Option<&str>,
+    (warnings, hint): (&[Warning], Option<&str>),
     again: impl Fn(&TestResult) -> Option<String>,
 ) -> String {
     let hint = hint.map_or(String::new(), |hint| {
@@ -169,10 +177,14 @@ pub(crate) fn conclusion(
     }
     let scene = Scene::of(judgement, width);
     let shown = worth_reporting(judgement);
-    let mut text: String = shown
-        .iter()
-        .map(|test| format!("\n{}", failed_test(test, scene, again(test).as_deref())))
-        .collect();
+    let unfailed = judgement.tests.iter().filter(|it| !it.verdict.is_failure());
+    let unfailed = unfailed.filter(|test| !of_unfailed(test).is_empty());
+    let reports = (unfailed.map(|test| failed_test(test, scene, None))).chain(
+        shown
+            .iter()
+            .map(|test| failed_test(test, scene, again(test).as_deref())),
+    );
+    let mut text = String::from_iter(reports.flat_map(|report| ["\n".to_owned(), report]));
     let rest = judgement
         .failures()
         .filter(|test| test.detail.is_some())
@@ -193,7 +205,10 @@ pub(crate) fn conclusion(
         text += "\n";
         text += &groups(&judgement.groups, width);
     }
-    text + &hint + "\n" + &wrap(&last_lines(judgement), 0, width)
+    text + &compiler_warnings(warnings, width)
+        + &hint
+        + "\n"
+        + &wrap(&last_lines(judgement), 0, width)
 }
 
 /// The first failure, then the first of each other verdict, then the earliest; in test order.
@@ -269,6 +284,7 @@ fn last_lines(judgement: &Judgement) -> String {
             judgement.verdict().in_words(),
             escape(test.name.as_bytes())
         ),
+        None if judgement.first_unchecked().is_some() => "not all is checked".to_owned(),
         None => judgement.verdict().in_words().to_owned(),
     };
     let others = if others.is_empty() {
@@ -297,7 +313,7 @@ impl Judgement {
     /// The first few failures and the verdict, as `grader test` shows them: plain text that is safe
     /// to print, wrapped to `width` columns. Its wording may change between releases.
     pub fn report(&self, width: usize) -> String {
-        anstream::adapter::strip_str(conclusion(self, width, None, |_| None).trim_start())
+        anstream::adapter::strip_str(conclusion(self, width, (&[], None), |_| None).trim_start())
             .to_string()
     }
 }

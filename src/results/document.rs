@@ -168,6 +168,15 @@ pub(crate) struct TestRecord {
     /// Whether its data may be shown to the submission's author.
     pub public: bool,
     pub mismatch: Option<MismatchRecord>,
+    /// The case that a checker rejects, or that it crashes on. A mismatch holds its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<CaseRecord>,
+    /// From `test`, both ends of standard error. Otherwise its end, and only for a failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
+    /// The start of the output, for an input that has no answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     /// The kind of failure, such as `cpu_time`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,

@@ -9,6 +9,7 @@ impl TestResult {
     pub(crate) fn hide_if_secret(&mut self) {
         if !self.is_public {
             (self.message, self.detail) = (None, None);
+            (self.stderr, self.unchecked_output) = (None, None);
         }
     }
 }
@@ -51,6 +52,9 @@ impl Document {
                     public: false,
                     credit: test.credit,
                     mismatch: None,
+                    case: None,
+                    stderr: None,
+                    output: None,
                     cause: None,
                     summary: None,
                     report: None,

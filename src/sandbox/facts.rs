@@ -116,6 +116,15 @@ impl Captured {
         String::from_utf8_lossy(&[&self.head, gap, &self.tail].concat()).into_owned()
     }
 
+    /// As [`Self::text`], with a line that says how much was dropped.
+    pub fn marked_text(&self) -> String {
+        let [head, tail] = [&self.head, &self.tail].map(|it| String::from_utf8_lossy(it));
+        match self.total - (self.head.len() + self.tail.len()) as u64 {
+            0 => self.text(),
+            dropped => format!("{head}\n[{dropped} bytes left out]\n{tail}"),
+        }
+    }
+
     /// The last bytes, with no gap in them.
     pub fn end(&self) -> Vec<u8> {
         if self.total == (self.head.len() + self.tail.len()) as u64 {

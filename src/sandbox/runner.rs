@@ -47,6 +47,8 @@ pub(crate) struct Runner {
     confinement: Confinement,
     scratch: OsString,
     launch: Launch,
+    /// Where the next run's standard error goes, in place of its facts. It needs a `stdout` too.
+    pub next_stderr: Option<OwnedFd>,
 }
 
 impl Runner {
@@ -74,6 +76,7 @@ impl Runner {
             confinement,
             scratch,
             launch: Launch::default(),
+            next_stderr: None,
         })
     }
 
@@ -105,7 +108,9 @@ impl Runner {
             self.launch = launch.clone();
             self.command()
         });
-        let streams: Vec<BorrowedFd<'_>> = [stdin].into_iter().chain(stdout).collect();
+        let stderr = self.next_stderr.take();
+        let outputs = stdout.into_iter().chain(stderr.as_ref().map(AsFd::as_fd));
+        let streams = Vec::from_iter([stdin].into_iter().chain(outputs));
         Ok(wire::send(
             &self.init.socket,
             &Request::Run { command, limits },

@@ -23,7 +23,7 @@ pub(super) const INIT_MARKER: &str = "GRADER_SANDBOX_INIT";
 /// The name of the user that a confined run sees itself as.
 pub(super) const USER: &str = "runner";
 
-const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 
 /// Real paths, none inside another, and the links that lead to them.
 #[derive(Serialize, Deserialize)]

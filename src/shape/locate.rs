@@ -18,6 +18,27 @@ pub(crate) struct Case {
     pub answer: Range<usize>,
 }
 
+/// A case of an input, whose answer need not be known.
+pub(crate) struct InputCase {
+    pub number: u64,
+    pub total: u64,
+    pub input_lines: RangeInclusive<u64>,
+    pub input: Range<usize>,
+    pub answer: Option<Range<usize>>,
+}
+
+impl From<Case> for InputCase {
+    fn from(case: Case) -> Self {
+        Self {
+            number: case.number,
+            total: case.total,
+            input_lines: case.input_lines,
+            input: case.input,
+            answer: Some(case.answer),
+        }
+    }
+}
+
 /// From the start of one case to the start of the next.
 type Span = Range<Place>;
 
@@ -45,21 +66,10 @@ impl Shape {
         answer: &[u8],
         answer_line: u64,
     ) -> Option<Case> {
-        let mut inputs: Vec<Span> = Vec::new();
-        let mut tallies: Vec<Tally> = vec![Tally::default(); self.variables.len()];
-        self.for_each_case(input, |start, end, values| {
-            inputs.push(start..end);
-            (tallies.iter_mut().zip(&values.numbers)).for_each(|(tally, value)| tally.add(*value));
-        })?;
-        let answers: Vec<Span> = match output_shape {
-            Some(output_shape) => match self.split(input, output_shape, answer)? {
-                (answers, true) if answers.len() == inputs.len() => answers,
-                _ => return None,
-            },
-            None => split_evenly(input, &inputs, &tallies, answer)?,
-        };
+        let (inputs, answers) = self.spans(input, output_shape, answer)?;
+        let answers = answers?;
         let holds_line = |span: &Span| (span.start.line..span.end.line).contains(&answer_line);
-        let index: usize = answers.iter().position(holds_line)?;
+        let index = answers.iter().position(holds_line)?;
         let (input_lines, input) = trimmed(input, &inputs[index]);
         let (answer_lines, answer) = trimmed(answer, &answers[index]);
         Some(Case {
@@ -79,6 +89,50 @@ impl Shape {
         matches!(self.split(input, output_shape, answer), Some((answers, true)) if answers.len() == cases)
     }
 
+    /// Every case of a valid input.
+    pub(crate) fn cases_of(
+        &self,
+        input: &[u8],
+        output_shape: Option<&Self>,
+        answer: &[u8],
+    ) -> Option<Vec<InputCase>> {
+        let (inputs, answers) = self.spans(input, output_shape, answer)?;
+        let case = |(index, span)| {
+            let (input_lines, input) = trimmed(input, span);
+            InputCase {
+                number: index as u64 + 1,
+                total: inputs.len() as u64,
+                answer: answers.as_ref().map(|it| trimmed(answer, &it[index]).1),
+                input_lines,
+                input,
+            }
+        };
+        Some(inputs.iter().enumerate().map(case).collect())
+    }
+
+    /// The cases of the input, and those of the answer where they are certain.
+    fn spans(
+        &self,
+        input: &[u8],
+        output_shape: Option<&Self>,
+        answer: &[u8],
+    ) -> Option<(Vec<Span>, Option<Vec<Span>>)> {
+        let mut inputs = Vec::new();
+        let mut tallies = vec![Tally::default(); self.variables.len()];
+        self.for_each_case(input, |start, end, values| {
+            inputs.push(start..end);
+            (tallies.iter_mut().zip(&values.numbers)).for_each(|(tally, value)| tally.add(*value));
+        })?;
+        let answers = match output_shape {
+            Some(output_shape) => match self.split(input, output_shape, answer)? {
+                (answers, true) if answers.len() == inputs.len() => Some(answers),
+                _ => None,
+            },
+            None => split_evenly(input, &inputs, &tallies, answer),
+        };
+        Some((inputs, answers))
+    }
+
     /// What a solution printed for `case`, given that its earlier cases are right.
     ///
     /// Where that does not fit the output shape, or there is none, it is as many lines as the
@@ -90,7 +144,7 @@ impl Shape {
         actual: &'a [u8],
         case: &Case,
     ) -> Option<&'a [u8]> {
-        let mut first_line: u64 = *case.answer_lines.start();
+        let mut first_line = *case.answer_lines.start();
         if let Some(output_shape) = output_shape {
             let (outputs, _) = self.split(input, output_shape, actual)?;
             let index = case.number.checked_sub(1)? as usize;
@@ -122,7 +176,7 @@ impl Shape {
                 .clone_from(&output_shape.block_totals);
         }
         totalling.for_each_case(input, |_, _, values| {
-            let start: Place = reader.place();
+            let start = reader.place();
             fits = fits && reader.answer(values);
             answers.extend(fits.then(|| start..reader.place()));
         })?;
@@ -138,10 +192,10 @@ fn split_evenly(
     answer: &[u8],
 ) -> Option<Vec<Span>> {
     let text: Vec<&[u8]> = lines(answer.trim_ascii_end()).collect();
-    let total: usize = inputs.len();
+    let total = inputs.len();
     // A blank line between answers makes them one line short of a multiple.
-    let each: usize = (text.len() + 1).checked_div(total)?;
-    let is_spaced: bool = each > 1
+    let each = (text.len() + 1).checked_div(total)?;
+    let is_spaced = each > 1
         && each * total == text.len() + 1
         && text
             .iter()
@@ -156,11 +210,10 @@ fn split_evenly(
         // The count may divide by chance, as when each query of a case has its own line.
         let height = |span: &Span| trimmed(input, span).0.count();
         let is_word = |line: &[u8]| line.first().is_some_and(u8::is_ascii_alphabetic);
-        let first_height: usize = height(&inputs[0]);
-        let same_height: bool = inputs.iter().all(|span| height(span) == first_height);
-        let repeats: bool =
-            (each..text.len()).all(|at| is_word(text[at]) == is_word(text[at - each]));
-        let has_heading: bool = is_word(text[0]) && !text[1..each].iter().any(|line| is_word(line));
+        let first_height = height(&inputs[0]);
+        let same_height = inputs.iter().all(|span| height(span) == first_height);
+        let repeats = (each..text.len()).all(|at| is_word(text[at]) == is_word(text[at - each]));
+        let has_heading = is_word(text[0]) && !text[1..each].iter().any(|line| is_word(line));
         let is_counted = |tally: &Tally| tally.varies && tally.sum == text.len() as i128;
         if !repeats || !(has_heading || same_height && !tallies.iter().any(is_counted)) {
             return None;
@@ -193,8 +246,7 @@ fn trimmed(bytes: &[u8], span: &Span) -> (RangeInclusive<u64>, Range<usize>) {
     let text: &[u8] = &bytes[offset..span.end.offset];
     let content: &[u8] = text.trim_ascii_end();
     let rest: &[u8] = &text[content.len()..];
-    let length: usize =
-        memchr::memchr(b'\n', rest).map_or(text.len(), |end| content.len() + end + 1);
-    let last: u64 = line + memchr::memchr_iter(b'\n', content).count() as u64;
+    let length = memchr::memchr(b'\n', rest).map_or(text.len(), |end| content.len() + end + 1);
+    let last = line + memchr::memchr_iter(b'\n', content).count() as u64;
     (line..=last, offset..offset + length)
 }

@@ -29,6 +29,7 @@ pub(crate) use coverage::{Coverage, End, Unreached};
 pub(crate) use edit::{Edit, edit};
 pub(crate) use generate::{Overrides, Settings, Size};
 pub(crate) use infer::{Example, GaveUp, Inferred, Oracle, infer};
+pub(crate) use locate::InputCase;
 pub(crate) use model::Shape;
 pub(crate) use parse::ShapeError;
 pub(crate) use read::Invalid;

@@ -206,8 +206,15 @@ pub(super) fn policy(level: Sandbox, asks_about_paths: bool, has_stack_limit: bo
     }
     rule(SYS_fcntl, &[], Action::Refuse(EINVAL));
 
-    // Others change a file's attributes through a read-only descriptor. No stream is a terminal.
-    for request in [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX] {
+    // Others change a file's attributes through a read-only descriptor. A terminal may only be asked about.
+    for request in [
+        FIONREAD,
+        FIONBIO,
+        FIOCLEX,
+        FIONCLEX,
+        libc::TCGETS,
+        libc::TIOCGWINSZ,
+    ] {
         rule(SYS_ioctl, &[equals(1, request as u32)], Action::Allow);
     }
     // These are for the init: a run has no listener to use them on.

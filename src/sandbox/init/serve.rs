@@ -167,7 +167,11 @@ impl Server {
         let level: Sandbox = self.confinement.level;
         let preparation = Preparation {
             executable,
-            streams: [stdin.as_fd(), stdout, stderr_writer.as_fd()],
+            streams: [
+                stdin.as_fd(),
+                stdout,
+                streams.get(2).unwrap_or(&stderr_writer).as_fd(),
+            ],
             limits,
             // A program may raise this itself. The memory limit bounds its stack in any case.
             stack: Rlimit {

@@ -45,7 +45,7 @@ pub(super) fn remove_vertices(edges: &mut Vec<Edge>, cut: &Range<i128>) {
         }
     }
     edges.retain_mut(|edge| {
-        let was_loop: bool = edge.ends[0] == edge.ends[1];
+        let was_loop = edge.ends[0] == edge.ends[1];
         let moved = |end: i128| after_cut(end, cut).or_else(|| merged.get(&end).copied());
         let [Some(from), Some(to)] = edge.ends.map(moved) else {
             return false;
@@ -68,19 +68,18 @@ pub(super) fn mended(
     }
     let mut seen: HashSet<(i128, i128)> = HashSet::new();
     let mut is_allowed = |[from, to]: [i128; 2]| {
-        let exist: bool = from.min(to) >= 0 && from.max(to) < vertices;
+        let exist = from.min(to) >= 0 && from.max(to) < vertices;
         exist && (!graph.simple || (from != to && seen.insert(graph.key(from, to))))
     };
     edges.retain(|edge| is_allowed(edge.ends));
     let plain = |ends: [i128; 2]| Edge { ends, tail: 0..0 };
-    let mut components: Option<Components> =
-        graph.connected.then(|| Components::new(vertices as usize));
+    let mut components = graph.connected.then(|| Components::new(vertices as usize));
     let mut joins = |[from, to]: [i128; 2]| {
         components
             .as_mut()
             .is_some_and(|components| components.join(from as usize, to as usize))
     };
-    let mut spare: i128 = count - fewest;
+    let mut spare = count - fewest;
     edges.retain(|edge| {
         joins(edge.ends) || {
             spare -= 1;
@@ -94,7 +93,7 @@ pub(super) fn mended(
             .map(plain),
     );
     let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));
-    let missing: usize = count as usize - edges.len();
+    let missing = count as usize - edges.len();
     edges.extend(
         pairs
             .filter(|&ends| is_allowed(ends))

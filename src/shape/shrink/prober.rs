@@ -88,17 +88,17 @@ pub(super) fn cut_pieces(
     effort: i128,
     mut cut: impl FnMut(Range<i128>) -> Progress,
 ) -> Progress {
-    let before: i128 = length;
-    let mut size: i128 = length;
+    let before = length;
+    let mut size = length;
     while length > 0 {
         size = (size.min(length) + 1) / 2;
         if length / size > effort {
             break;
         }
         // From the back: a prefix is the likeliest to be valid, and the rest keep their places.
-        let mut end: i128 = length;
+        let mut end = length;
         while end > 0 {
-            let start: i128 = (end - size).max(0);
+            let start = (end - size).max(0);
             if cut(start..end)? {
                 length -= end - start;
             }
@@ -120,7 +120,7 @@ pub(super) fn descend(distance: i128, mut step: impl FnMut(i128) -> Progress) ->
     }
     // A value that cannot move at all is found out in three probes, not thirty.
     let mut good: i128 = 0;
-    let mut bad: i128 = distance - 2;
+    let mut bad = distance - 2;
     for gone in [distance / 2, 1, 2] {
         if good == 0 && 0 < gone && gone < bad && step(gone)? {
             good = gone;
@@ -134,7 +134,7 @@ pub(super) fn descend(distance: i128, mut step: impl FnMut(i128) -> Progress) ->
         } else {
             (most + least) / 2
         };
-        let gone: i128 = (distance - left).clamp(good + 1, bad - 1);
+        let gone = (distance - left).clamp(good + 1, bad - 1);
         if step(gone)? {
             good = gone;
         } else {

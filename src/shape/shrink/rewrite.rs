@@ -83,13 +83,13 @@ impl<'a> Rewriter<'a> {
 
     /// Steps over a block, and returns its entries.
     fn block(&mut self) -> Range<usize> {
-        let end: usize = (self.next() as usize).max(self.unread.start);
+        let end = (self.next() as usize).max(self.unread.start);
         std::mem::replace(&mut self.unread.start, end)..end
     }
 
     fn inside<T>(&mut self, block: Range<usize>, write: impl FnOnce(&mut Self) -> T) -> T {
-        let outer: Range<usize> = std::mem::replace(&mut self.unread, block);
-        let result: T = write(self);
+        let outer = std::mem::replace(&mut self.unread, block);
+        let result = write(self);
         self.unread = outer;
         result
     }
@@ -105,7 +105,7 @@ impl<'a> Rewriter<'a> {
 
     /// Reads a count that may be the one that was cut, and returns its old and new value.
     fn count(&mut self, slot: Slot) -> (i128, i128) {
-        let index: Option<usize> = self.unread.clone().next();
+        let index = self.unread.clone().next();
         if self.edit.cut.is_some() && index == Some(self.edit.changes[0].0) {
             self.cut_slot = Some(slot);
         } else if self.cut_slot == Some(slot) {
@@ -125,8 +125,8 @@ impl<'a> Rewriter<'a> {
         index: Option<&Index>,
     ) -> Option<Vec<T>> {
         self.steps_left = Some(self.steps_left - length).filter(|&left| left >= 0)?;
-        let length: usize = usize::try_from(length).ok()?;
-        let excess: usize = items.len().saturating_sub(length);
+        let length = usize::try_from(length).ok()?;
+        let excess = items.len().saturating_sub(length);
         let at = self.cut().map_or(length, |(count, cut, _)| {
             // A parent array has no element for its root, so its positions lag behind.
             let lag = index.map_or(0, |_| (self.values.numbers[count] - length as i128).max(0));
@@ -330,7 +330,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn edges(&mut self, slot: Slot, graph: &Graph, tail: &Line) -> Option<()> {
-        let first: i128 = self.value(&self.shape.variables[slot].low.expr)?;
+        let first = self.value(&self.shape.variables[slot].low.expr)?;
         let (old_vertices, old_count) = (self.next(), self.next());
         let (vertices, count) = (
             self.value(&graph.vertices.expr)?,
@@ -342,7 +342,7 @@ impl<'a> Rewriter<'a> {
         };
         let mut edges: Vec<Edge> = (0..old_count).map(read).collect();
         if vertices < old_vertices {
-            let at: i128 = self
+            let at = self
                 .cut()
                 .map_or(vertices, |(_, cut, _)| cut.start.min(vertices));
             graphs::remove_vertices(&mut edges, &(at..at + old_vertices - vertices));

@@ -50,9 +50,9 @@ fn weight(entries: &[Entry]) -> (usize, u128, Vec<u128>) {
     let sizes: Vec<u128> = values
         .map(|entry| entry.value.unsigned_abs() * 2 + u128::from(entry.value < 0))
         .collect();
-    let total: u128 = sizes
+    let total = sizes
         .iter()
-        .fold(0, |total, &size| total.saturating_add(size));
+        .fold(0_u128, |total, &size| total.saturating_add(size));
     (entries.len(), total, sizes)
 }
 
@@ -62,7 +62,7 @@ impl Search<'_> {
             return Ok(true);
         }
         // Each value costs probes, so values wait until finer cuts have had their turn.
-        let values: usize = self.indexes(Entry::is_value).len();
+        let values = self.indexes(Entry::is_value).len();
         if values as i128 > 2 * effort && effort < EFFORTS[EFFORTS.len() - 1] {
             return Ok(false);
         }
@@ -79,14 +79,13 @@ impl Search<'_> {
     }
 
     fn attempt(&mut self, base: &[Entry], edit: &Edit) -> Progress {
-        let candidate: Option<Vec<u8>> =
-            rewrite(self.shape, base, edit).filter(|bytes| self.prober.is_new(bytes));
-        let entries: Option<Vec<Entry>> = candidate
+        let candidate = rewrite(self.shape, base, edit).filter(|bytes| self.prober.is_new(bytes));
+        let entries = candidate
             .as_ref()
             .and_then(|bytes| self.shape.record(bytes));
         match (candidate, entries) {
             (Some(candidate), Some(entries)) if weight(&entries) < weight(&self.entries) => {
-                let fails: bool = self.prober.probe(candidate)?;
+                let fails = self.prober.probe(candidate)?;
                 if fails {
                     self.entries = entries.into();
                 }
@@ -163,8 +162,8 @@ impl Search<'_> {
     }
 
     fn cut(&mut self, index: usize, piece: Range<i128>, mend: Mend) -> Progress {
-        let base: Rc<[Entry]> = self.entries.clone();
-        let count: i128 = base[index].value - (piece.end - piece.start);
+        let base = self.entries.clone();
+        let count = base[index].value - (piece.end - piece.start);
         if count < base[index].simplest {
             return Ok(false);
         }
@@ -184,7 +183,7 @@ impl Search<'_> {
                 .or_default()
                 .push(index);
         }
-        let length: usize = self.entries.len();
+        let length = self.entries.len();
         let mut progress = false;
         for indexes in cases.values().filter(|indexes| indexes.len() > 1) {
             for step in [Self::rank, Self::translate, Self::scale, Self::close_gaps] {
@@ -211,7 +210,7 @@ impl Search<'_> {
     fn rank(&mut self, indexes: &[usize]) -> Progress {
         let (base, levels) = (self.entries.clone(), self.levels(indexes));
         let rank = |entry: &Entry| levels.partition_point(|&level| level < entry.value) as i128;
-        let least: i128 = indexes
+        let least = indexes
             .iter()
             .map(|&index| base[index].simplest)
             .min()
@@ -221,7 +220,7 @@ impl Search<'_> {
 
     /// Keeps the differences.
     fn translate(&mut self, indexes: &[usize]) -> Progress {
-        let base: Rc<[Entry]> = self.entries.clone();
+        let base = self.entries.clone();
         let offsets = indexes
             .iter()
             .map(|&index| base[index].value - base[index].simplest);
@@ -240,8 +239,8 @@ impl Search<'_> {
 
     /// Keeps the ratios, exactly if the differences have a common factor.
     fn scale(&mut self, indexes: &[usize]) -> Progress {
-        let levels: Vec<i128> = self.levels(indexes);
-        let common: i128 = levels
+        let levels = self.levels(indexes);
+        let common = levels
             .windows(2)
             .fold(0, |common, pair| gcd(common, pair[1] - pair[0]));
         let mut progress = false;
@@ -263,7 +262,7 @@ impl Search<'_> {
         let mut progress = false;
         for sign in [1, -1] {
             for gap in 0..MAX_GAPS {
-                let base: Rc<[Entry]> = self.entries.clone();
+                let base = self.entries.clone();
                 let mut levels: Vec<i128> = self
                     .levels(indexes)
                     .iter()
@@ -294,12 +293,12 @@ impl Search<'_> {
 
     /// Resets whole runs of values, for inputs that must stay long.
     fn simplify_runs(&mut self, effort: i128) -> Progress {
-        let mut indexes: Vec<usize> = self.indexes(Entry::is_value);
+        let mut indexes = self.indexes(Entry::is_value);
         indexes.retain(|&index| self.entries[index].value != self.entries[index].simplest);
-        let length: usize = self.entries.len();
+        let length = self.entries.len();
         cut_pieces(indexes.len() as i128, effort, |piece| {
-            let piece: Range<usize> = piece.start as usize..piece.end as usize;
-            let fails: bool = self.entries.len() == length
+            let piece = piece.start as usize..piece.end as usize;
+            let fails = self.entries.len() == length
                 && self.change(&self.entries.clone(), &indexes[piece.clone()], |entry| {
                     entry.simplest
                 })?;
@@ -312,7 +311,7 @@ impl Search<'_> {
 
     /// Moves two large values towards zero in step, which keeps their sum or their difference.
     fn lower_pairs(&mut self) -> Progress {
-        let indexes: Vec<usize> =
+        let indexes =
             self.indexes(|entry| entry.role == Role::Number && entry.value.abs() > READABLE);
         if indexes.len() > MAX_PAIRED {
             return Ok(false);
@@ -321,7 +320,7 @@ impl Search<'_> {
         for (position, &first) in indexes.iter().enumerate() {
             for &second in &indexes[position + 1..] {
                 let (base, pair) = (self.entries.clone(), self.levels(&[first, second]));
-                let distance: i128 = pair.iter().map(|value| value.abs()).min().unwrap_or(0);
+                let distance = pair.iter().map(|value| value.abs()).min().unwrap_or(0);
                 progress |= descend(distance, |gone| {
                     let moves = |entry: &Entry| i128::from(pair.contains(&entry.value));
                     self.change(&base, &indexes, |entry| {
@@ -338,8 +337,8 @@ impl Search<'_> {
             if !entry.is_value() {
                 return Ok(false);
             }
-            let base: Rc<[Entry]> = this.entries.clone();
-            let offset: i128 = entry.value - entry.simplest;
+            let base = this.entries.clone();
+            let offset = entry.value - entry.simplest;
             descend(offset.abs(), |gone| {
                 this.change(&base, &[index], |entry| {
                     entry.value - gone * offset.signum()

@@ -72,7 +72,7 @@ impl Search<'_> {
         {
             return Ok(true);
         }
-        let length: usize = self.prober.best.len();
+        let length = self.prober.best.len();
         let words: usize = self.lines.iter().map(Vec::len).sum();
         if words as i128 <= 4 * effort {
             self.for_each_word(effort, |this, at| this.simplify(at, effort))?;
@@ -82,7 +82,7 @@ impl Search<'_> {
     }
 
     fn attempt(&mut self, base: Option<&Lines>, edit: impl FnOnce(&mut Lines)) -> Progress {
-        let mut lines: Lines = base.unwrap_or(&self.lines).clone();
+        let mut lines = base.unwrap_or(&self.lines).clone();
         edit(&mut lines);
         let text = lines
             .iter()
@@ -91,7 +91,7 @@ impl Search<'_> {
         if (text.len(), &text) >= (self.prober.best.len(), &self.prober.best) {
             return self.prober.skip();
         }
-        let fails: bool = self.prober.probe(text)?;
+        let fails = self.prober.probe(text)?;
         if fails {
             self.lines = lines;
         }
@@ -133,14 +133,14 @@ impl Search<'_> {
 
     /// Takes the number at `at` for a count of groups of lines, which start at most one line on.
     fn cut_counted_lines(&mut self, at: Position, effort: i128) -> Progress {
-        let below: usize = self.lines.len().saturating_sub(at.0 + 1);
+        let below = self.lines.len().saturating_sub(at.0 + 1);
         let Some(count) =
             integer(&self.lines, at).filter(|count| (1..=below as i128).contains(count))
         else {
             return Ok(false);
         };
         // The last group may lack its blank line.
-        let filling: usize = (below + 1) / count as usize;
+        let filling = (below + 1) / count as usize;
         for (skipped, height) in [
             (0, below / count as usize),
             (0, filling),
@@ -204,8 +204,8 @@ impl Search<'_> {
 
     /// Drops the first or the last case where cases differ in height, by trying every height.
     fn cut_uneven_case(&mut self) -> Progress {
-        let length: usize = self.lines.len();
-        let cases: i128 = integer(&self.lines, (0, 0)).unwrap_or(1);
+        let length = self.lines.len();
+        let cases = integer(&self.lines, (0, 0)).unwrap_or(1);
         for height in 1..length.min(FEW_LINES) {
             let cuts: [(Range<usize>, i128); 5] = [
                 (1 + height..length, 1 - cases),
@@ -233,7 +233,7 @@ impl Search<'_> {
         if self.attempt(None, |lines| remove(&mut lines[line], word..word + 1))? {
             return Ok(true);
         }
-        let base: Lines = self.lines.clone();
+        let base = self.lines.clone();
         if let Some(value) = integer(&base, at) {
             let lower = |gone: i128| {
                 self.attempt(Some(&base), |lines| add(lines, at, -gone * value.signum()))
@@ -248,7 +248,7 @@ impl Search<'_> {
 }
 
 fn cut_letters(word: &mut Rc<[u8]>, piece: &Range<i128>) {
-    let mut letters: Vec<u8> = word.to_vec();
+    let mut letters = word.to_vec();
     remove(&mut letters, indexes(piece, 0, 1));
     *word = letters.into();
 }

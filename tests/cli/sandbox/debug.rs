@@ -74,7 +74,7 @@ fn cpp_points_past_the_standard_library_at_the_callers_line() {
         &judged,
         0,
         [
-            "__n < this->size()",
+            "attempt to subscript container with out-of-bounds index 2",
             "lookup.h line 3",
             "return cells[cells.size()];",
         ],
