@@ -322,7 +322,7 @@ fn unjudged(entry: &Entry, problem: &Problem, judge: &Judge) -> SubmissionRecord
 }
 
 /// The author's sources and headers that are in use, the main file first.
-pub(super) fn own_sources(bundle: &Bundle, languages: &Languages) -> Vec<SourceRecord> {
+pub(crate) fn own_sources(bundle: &Bundle, languages: &Languages) -> Vec<SourceRecord> {
     let is_code = |name: &String| {
         *name == bundle.main || (languages.iter()).any(|it| it.is_source_or_header(name.as_ref()))
     };

@@ -39,7 +39,7 @@ pub(crate) use batch::{Batch, OnReply};
 #[cfg(feature = "queue")]
 pub(crate) use batch::{Known, Pending, Reply};
 pub(crate) use course::plan;
-pub(crate) use grading::{Entry, GradingRun, Options};
+pub(crate) use grading::{Entry, GradingRun, Options, own_sources};
 pub(crate) use scratch::{is_disk_full, scratch};
 pub(crate) use shard::Shard;
 pub(crate) use store::{

@@ -93,6 +93,10 @@ impl GradescopeArgs {
 }
 
 impl CiArgs {
+    pub fn shows_sources(&self) -> bool {
+        self.html.is_some() && !self.hide_secrets
+    }
+
     /// Fails if a report would destroy a file. Commands ask before they judge.
     pub fn check(&self) -> Result<(), Failure> {
         let junit = self.junit.as_deref().map(destination).transpose()?;

@@ -19,6 +19,7 @@ use super::strays::misplaced;
 use super::watch::Watched;
 use super::{again, cache, console};
 use crate::author::{ProblemTools, Reduced, Reproduction, Slot, may_name, name_cases};
+use crate::class::own_sources;
 use crate::judge::{BuiltTask, Extent, Judge, Judgement, NotRun, Submission, TestResult};
 use crate::package::{Options, Prepared, Purpose, check_answered};
 use crate::problem::{Problem, Test, Verdict};
@@ -205,7 +206,7 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
         )
     });
     let shrunk = shrunk.unwrap_or(Ok(None));
-    let document = Document::new(vec![record(&judgement)]);
+    let mut document = Document::new(vec![record(&judgement)]);
     if args.json {
         let found = shrunk.as_ref().ok().and_then(Option::as_ref);
         console::print_json(&Tested {
@@ -213,6 +214,13 @@ fn judge_once(args: &TestArgs, judge: &Judge) -> Outcome {
             warnings: &warnings,
             counterexample: args.shrink.then(|| found.map(CounterexampleRecord::new)),
         })?;
+    }
+    if let Source::Path(path) = &source
+        && args.ci.shows_sources()
+        && let Ok(bundle) = judge.builder.gather(path)
+        && bundle.language != "executable"
+    {
+        document.submissions[0].origin.sources = own_sources(&bundle, judge.builder.languages());
     }
     args.ci.publish(&document, args.json)?;
     if let Some(error) = shrunk?.and_then(|reduced| reduced.save_error) {

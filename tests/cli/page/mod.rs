@@ -308,3 +308,15 @@ fn a_large_class_is_drawn_a_page_at_a_time() {
     assert_eq!(page.texts(".card h3"), ["WA 3000 authors"]);
     assert_eq!(page.texts(".names a").len(), 30);
 }
+
+#[test]
+fn the_page_of_one_solution_has_its_source_unless_secrets_are_hidden() {
+    let work = Workspace::with_sums();
+    work.write("ada.sh", format!("# a remark of hers\n{SUM}"));
+    let test = ["test", "ada.sh", "--html", "one.html"];
+    work.run(&test).exits(0);
+    assert!(work.text_of("one.html").contains("a remark of hers"));
+    work.run(&[&test[..], &["--hide-secrets"]].concat())
+        .exits(0);
+    assert!(!work.text_of("one.html").contains("a remark of hers"));
+}
