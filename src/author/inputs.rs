@@ -198,7 +198,6 @@ impl<'a> InputSource<'a> {
     }
 
     /// Small for early turns, and now and then large, but never above `ceiling`.
-    #[allow(dead_code, reason = "`mutate` will use it")]
     pub fn draw(&self, turn: u64, seed: u64, ceiling: u64) -> Result<Made, String> {
         let draws = self.draws.as_ref().ok_or("there is no description")?;
         draws.draw(turn, seed, ceiling)

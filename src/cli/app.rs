@@ -7,7 +7,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{
     add, batch, cache, console, contest, describe, diff, doctor, export, generate, grade, help,
-    log, manual, new, receive, report, run, schema, stress, test, validate, verify, worker,
+    log, manual, mutate, new, receive, report, run, schema, stress, test, validate, verify, worker,
 };
 
 const EXAMPLES: &str = "\
@@ -50,6 +50,8 @@ enum Command {
     Verify(verify::VerifyArgs),
     /// Find an input that a solution fails on, and shrink it
     Stress(stress::StressArgs),
+    /// Measure the tests with small mistakes in the accepted solutions, and add the missing ones
+    Mutate(mutate::MutateArgs),
     /// Start a problem that verifies at once
     New(new::NewArgs),
     /// Infer the description of a problem's input from its tests
@@ -121,6 +123,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Stress(args) => stress::run(&args),
+        Command::Mutate(args) => mutate::run(&args),
         Command::New(args) => new::run(&args),
         Command::Describe(args) => describe::run(&args),
         Command::Validate(args) => validate::run(&args),

@@ -26,6 +26,7 @@ mod judge_args;
 mod log;
 mod manual;
 mod min_score;
+mod mutate;
 mod new;
 mod piped;
 mod progress;

@@ -25,6 +25,7 @@ mod syntax;
 mod template;
 mod toolchain;
 mod unpacked;
+mod variant;
 mod warnings;
 mod wrapped;
 
@@ -40,8 +41,9 @@ pub(crate) use language::{Language, Languages};
 pub(crate) use pitfalls::missing_header;
 pub(crate) use session::{Program, Session, input_file};
 pub(crate) use source::{Applies, ExtraFile, ProblemContext, Reach, Secrets, Source, SourcePath};
-pub(crate) use syntax::Tokens;
+pub(crate) use syntax::{Mutation, Mutations, Operator, Tokens, mutations_of};
 pub(crate) use toolchain::stamp;
 pub(crate) use unpacked::{ARCHIVE_LIMITS, MOST_NESTED};
+pub(crate) use variant::Variant;
 pub(crate) use warnings::Warning;
 pub(crate) use wrapped::Wrapping;

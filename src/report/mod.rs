@@ -21,6 +21,7 @@ pub(crate) mod junit;
 mod library;
 mod marks;
 pub(crate) mod mismatch;
+pub(crate) mod mutants;
 mod outcome;
 mod probes;
 pub(crate) mod records;

@@ -16,6 +16,7 @@ mod locate;
 mod mixer;
 mod model;
 mod number;
+mod pack;
 mod parse;
 mod python;
 mod read;
@@ -27,7 +28,7 @@ mod writer;
 
 pub(crate) use coverage::{Coverage, End, Unreached};
 pub(crate) use edit::{Edit, edit};
-pub(crate) use generate::{Overrides, Settings, Size};
+pub(crate) use generate::{Overrides, Profile, Settings, Size};
 pub(crate) use infer::{Example, GaveUp, Inferred, Oracle, infer};
 pub(crate) use locate::InputCase;
 pub(crate) use model::Shape;

@@ -35,6 +35,7 @@ mod kattis_scores;
 mod languages;
 mod layouts;
 mod loading;
+mod mutate;
 mod page;
 mod polygon;
 mod probes;

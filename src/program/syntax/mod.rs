@@ -6,6 +6,7 @@ mod grammar;
 mod java;
 mod javascript;
 mod kotlin;
+mod mutation;
 mod outline;
 mod python;
 mod read;
@@ -17,6 +18,8 @@ mod walk;
 
 pub(crate) use grammar::Grammar;
 pub(super) use grammar::MOST_PARSED_BYTES;
+pub(super) use mutation::SELECTOR;
+pub(crate) use mutation::{Mutation, Mutations, Operator, mutations_of};
 pub(super) use outline::{Definition, Outline, Reference, Search, Start};
 pub(super) use read::outline_of;
 pub(crate) use tokens::Tokens;

@@ -85,7 +85,7 @@ impl Generator<'_> {
         Ok(match pin {
             Some(Pin::Min) => (low, low),
             Some(Pin::Max) => (high, high),
-            Some(Pin::Between(..)) => (low, high),
+            Some(Pin::Between(..) | Pin::Spread(_)) => (low, high),
             None if !variable.is_count => (low, high),
             None if self.leaves_room_for_max(slot) => (low, low),
             None => {
@@ -176,6 +176,11 @@ impl Generator<'_> {
             let reach: i128 = 1 << self.random.between(0, (high - low).ilog2().into());
             let (low, high) = window(Style::Small, low, high, reach);
             return self.random.between(low, high);
+        }
+        if let Some(Pin::Spread(spread)) = self.overrides.of(slot).value
+            && (self.slack < STUCK || variable.is_count)
+        {
+            return self.spread(spread, low, high);
         }
         if variable.is_count && self.style != Style::Uniform {
             let any: i128 = self.random.between(low, high);

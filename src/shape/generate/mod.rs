@@ -10,12 +10,15 @@ mod generator;
 mod graphs;
 mod narrow;
 mod overrides;
+mod profiles;
 mod quota;
 mod random;
 mod seen;
 mod settings;
+mod spread;
 
 pub(crate) use overrides::Overrides;
+pub(crate) use profiles::Profile;
 pub(super) use random::Random;
 #[cfg(test)]
 pub(super) use settings::GenerateError;

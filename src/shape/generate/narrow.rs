@@ -36,7 +36,7 @@ impl Shape {
                 }
             }
             match &wish.value {
-                None => {}
+                None | Some(Pin::Spread(_)) => {}
                 Some(Pin::Min) => variable.high = variable.low.clone(),
                 Some(Pin::Max) => variable.low = variable.high.clone(),
                 Some(Pin::Between(low, high)) => {

@@ -1,5 +1,6 @@
 //! Wishes for one generated test, such as `n = max, a = 1..3`.
 
+use super::spread::Spread;
 use crate::shape::expr::Expr;
 use crate::shape::model::{Bound, Kind, Letters, Rounds, Shape, Slot, Variable};
 use crate::shape::parse::{self, Parsed, Parser, ShapeError, unknown};
@@ -7,7 +8,7 @@ use crate::shape::parse::{self, Parsed, Parser, ShapeError, unknown};
 /// The default overrides nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Overrides {
-    wishes: Vec<Wish>,
+    pub(super) wishes: Vec<Wish>,
 }
 
 /// All that is asked of one variable.
@@ -24,6 +25,8 @@ pub(super) enum Pin {
     Min,
     Max,
     Between(Bound, Bound),
+    /// No override has a word for this. Profiles use it.
+    Spread(Spread),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
