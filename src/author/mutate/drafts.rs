@@ -114,7 +114,7 @@ impl<'a> Drafts<'a> {
         (round, step): (u64, usize),
         known: &[Candidate],
     ) -> Option<Vec<u8>> {
-        let seed = scramble((self.seed, round, step));
+        let seed = scramble((self.seed, round, step, extreme.name()));
         let input = match extreme {
             Extreme::Profile(shape, profile) => shape.draw(profile, step, seed),
             Extreme::Grown => self.edit(seed, GROWN_SIZES[step], true, known),
