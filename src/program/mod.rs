@@ -17,7 +17,6 @@ mod pitfalls;
 mod precompiled;
 mod probe;
 mod pypy;
-#[expect(dead_code)]
 mod session;
 mod shebang;
 mod source;

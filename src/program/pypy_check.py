@@ -9,7 +9,7 @@ import pathlib
 import sys
 
 FILES = sorted(pathlib.Path().rglob("*.py")) + sorted(pathlib.Path().rglob("*.py3"))
-OWN = set(part for file in FILES for part in file.with_suffix("").parts)
+OWN = {part for file in FILES for part in file.with_suffix("").parts}
 
 # What Python 3.10 added to objects and calls, where no import shows it.
 NEW_METHODS = ["bit_count"]
@@ -46,7 +46,7 @@ def needs_3_10(node):
 
 def check(file):
     nodes = list(certain(ast.parse(file.read_bytes(), str(file))))
-    modules = dict()
+    modules = {}
     for node in nodes:
         if isinstance(node, ast.Import):
             for alias in node.names:
@@ -63,11 +63,11 @@ def check(file):
             if module:
                 getattr(module, node.attr)
         if sys.version_info < (3, 10) and needs_3_10(node):
-            raise SyntaxError("line %d needs Python 3.10" % node.lineno)
+            raise SyntaxError(f"line {node.lineno} needs Python 3.10")
 
 
 for source in FILES:
     try:
         check(source)
-    except Exception as error:
-        sys.exit("%s: %s" % (source, error))
+    except Exception as error:  # noqa: BLE001 (an import may raise anything)
+        sys.exit(f"{source}: {error}")

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Seek};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::BorrowedFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::template::Values;
 use super::{Bundle, CacheEntry, Language};
 use crate::files::MIB;
 use crate::sandbox::{
-    Facts, Launch, Launcher, RunLimits, Runner, SandboxError, View, memory_file, seal, static_size,
+    Launch, Launcher, RunLimits, Runner, SandboxError, View, memory_file, seal, static_size,
 };
 
 /// Room in the scratch folder for the files that the grader puts there.
@@ -130,15 +130,6 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// Runs to the end, and returns standard output from its start.
-    pub fn run(&mut self, args: &[String], stdin: &File) -> Result<(Facts, File), SandboxError> {
-        let mut stdout: File = memory_file()?;
-        self.begin(args, stdin.as_fd(), Some(stdout.as_fd()))?;
-        let facts: Facts = self.runner.finish()?;
-        stdout.rewind()?;
-        Ok((facts, stdout))
-    }
-
     /// Without `stdout`, standard output joins standard error.
     pub fn begin(
         &mut self,
@@ -153,13 +144,13 @@ impl Session {
 
     /// Starts later runs in the scratch folder, where a command would start in the user's.
     /// Its arguments still name the user's files, but for the names in `given`.
-    pub fn start_in_scratch(&mut self, given: &[&String]) {
+    pub fn start_in_scratch(&mut self, given: &[&Path]) {
         let Some(folder) = self.launch.folder.take() else {
             return;
         };
         for word in &mut self.launch.argv[..self.own_words] {
             let path: PathBuf = folder.join(&word);
-            if path.is_file() && !given.iter().any(|name| word == name.as_str()) {
+            if path.is_file() && !given.iter().any(|name| word == name) {
                 *word = path.into();
             }
         }

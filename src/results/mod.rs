@@ -14,6 +14,7 @@ mod read;
 mod same_sources;
 mod secrets;
 mod table;
+mod test_record;
 
 pub(crate) use contest::{
     AttemptRecord, ContestProblem, ContestRecord, CounterexampleRecord, JudgementType,
@@ -23,10 +24,9 @@ pub(crate) use course::{
     Counted, Course, CourseOptions, GradeColumn, Gradebook, GradebookRow, Unmatched,
 };
 pub(crate) use document::{
-    CaseRecord, CreditRecord, Document, FORMAT, GradedProblem, Grading, GroupRecord, LimitsRecord,
-    MismatchRecord, Narrowing, Obstacle, ProblemRecord, ShardRecord, SubmissionRecord, TestRecord,
+    Document, FORMAT, GradedProblem, Grading, GroupRecord, LimitsRecord, Narrowing, Obstacle,
+    ProblemRecord, ShardRecord, SubmissionRecord, optional_points, points,
 };
-pub(crate) use document::{optional_points, points};
 pub(crate) use marking::{Adjustment, Lateness, Marking};
 pub(crate) use merge::merge;
 pub(crate) use origin::{Origin, SourceRecord};
@@ -34,3 +34,4 @@ pub(crate) use packed::PackedJudgement;
 pub(crate) use read::ReadError;
 pub(crate) use same_sources::SameSources;
 pub(crate) use table::{Move, Row, Table, dropped, moves};
+pub(crate) use test_record::{CaseRecord, CreditRecord, MismatchRecord, TestRecord};

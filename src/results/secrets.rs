@@ -1,7 +1,8 @@
 //! Hides secrets. A secret test keeps its name, verdict, credit and usage, and a compiler's message
 //! loses what it quotes of the problem's own files.
 
-use super::document::{Document, TestRecord};
+use super::document::Document;
+use super::test_record::TestRecord;
 use crate::judge::{Judgement, NotRun, TestResult};
 use crate::program::public_part;
 

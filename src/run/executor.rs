@@ -167,9 +167,7 @@ fn fill_scratch(
         return Ok(None);
     }
     let given = spec.files.iter().map(|(name, _)| *name);
-    let given = given.chain(spec.collect.iter().copied());
-    let given = Vec::from_iter(given.map(|name| name.display().to_string()));
-    session.start_in_scratch(&Vec::from_iter(&given));
+    session.start_in_scratch(&Vec::from_iter(given.chain(spec.collect.iter().copied())));
     let scratch = session.runner.scratch()?;
     for (name, bytes) in own_files {
         create_inside(&scratch.path(), name.as_ref())?.write_all(bytes)?;
