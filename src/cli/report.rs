@@ -87,7 +87,7 @@ pub(super) fn run(args: &ReportArgs) -> Outcome {
     };
     if let Some(store) = &mut store {
         if args.hide_secrets {
-            gradebook::remove_exports(&store)?;
+            gradebook::remove_exports(store)?;
             let leftovers =
                 [REPLACED, JOURNAL, SOURCES, GRADEBOOK, FEEDBACK_ZIP].map(|it| store.path(it));
             for path in leftovers.iter().filter(|path| path.exists()) {
