@@ -60,7 +60,6 @@ fn rounds(options: &Options) {
 
 /// Ten times the numbers should take about ten times as long, where n² would take a hundred.
 fn linear(options: &Options) {
-    const GROWTH: Target = Target::AtMost(15.0);
     let most = options.size(1_000_000, 20_000);
     let formats: [(&str, &dyn Fn(usize) -> String); 3] = [
         ("array", &|n| format!("a = int(1, 1e9)[{n}]")),
@@ -71,7 +70,7 @@ fn linear(options: &Options) {
             format!("edges = graph({}, {}) simple connected", n / 4, n / 2)
         }),
     ];
-    for (name, format) in formats {
+    for ((name, format), growth) in formats.into_iter().zip([12.0, 12.0, 15.0]) {
         let [small, large] = [most / 10, most].map(|numbers| problem(&format(numbers)));
         let generate = |space: &Workspace| {
             let _ = fs::remove_dir_all(space.path("tests"));
@@ -88,7 +87,7 @@ fn linear(options: &Options) {
             ],
         );
         println!("{name}, {most} numbers against a tenth of them");
-        gen_large.show_cost("grader gen", &gen_small, GROWTH);
-        check_large.show_cost("grader validate", &check_small, GROWTH);
+        gen_large.show_cost("grader gen", &gen_small, Target::AtMost(growth));
+        check_large.show_cost("grader validate", &check_small, Target::AtMost(growth));
     }
 }
