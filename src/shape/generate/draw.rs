@@ -2,7 +2,8 @@
 
 use super::generator::{Drawn, Generator, Item, Sum, unsatisfiable};
 use super::overrides::Pin;
-use super::random::Random;
+use super::spread::Spread;
+use super::style::Style;
 use crate::shape::expr::Expr;
 use crate::shape::model::{Kind, Letters, Slot, Term, Variable};
 use crate::shape::number::{self, LARGEST, Places};
@@ -18,28 +19,6 @@ const COUNT_TRIES: u32 = 50;
 
 /// A single value: it is the last of one.
 const ALONE: (i128, i128) = (1, 1);
-
-/// How the values of one file lie between their bounds.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Style {
-    Uniform,
-    /// Near zero, and so often equal.
-    Small,
-    /// Near the upper bound, where sums overflow.
-    Large,
-    /// Bounds, repeats and a bit of everything else.
-    Mixed,
-}
-
-impl Style {
-    pub fn of_round(round: i128, random: &mut Random) -> Self {
-        use Style::{Large, Mixed, Small, Uniform};
-        match round {
-            ..4 => Small,
-            _ => random.pick(&[Small, Small, Small, Mixed, Mixed, Mixed, Large, Uniform]),
-        }
-    }
-}
 
 impl Generator<'_> {
     pub fn number(&mut self, slot: Slot) -> Drawn<i128> {
@@ -167,6 +146,31 @@ impl Generator<'_> {
             }
         }
         self.styled(slot, low, high)
+    }
+
+    fn spread(&mut self, spread: Spread, low: i128, high: i128) -> i128 {
+        let high = high.max(low);
+        // The width is divided first, because its product with a count could overflow.
+        let at = |part: i128, whole: i128| {
+            let (width, whole) = (high - low, whole.clamp(1, u32::MAX.into()));
+            let part = part.clamp(0, whole);
+            low + width / whole * part + width % whole * part / whole
+        };
+        let (centre, reach) = match spread {
+            Spread::Around { thousandths, reach } => (at(thousandths, 1000), reach),
+            Spread::NearZero(reach) => (number::simplest(low, high), reach),
+            Spread::Ends(reach) => (self.random.pick(&[low, high]), reach),
+            Spread::Magnitudes => {
+                let digits = (high - low + 1).ilog2();
+                (
+                    number::simplest(low, high),
+                    2 << self.random.between(0, digits.into()),
+                )
+            }
+            Spread::Rising => (at(self.runs - self.runs_left, self.runs - 1), 0),
+            Spread::Falling => (at(self.runs_left - 1, self.runs - 1), 0),
+        };
+        (self.random).between(low.max(centre - reach), high.min(centre + reach))
     }
 
     fn styled(&mut self, slot: Slot, low: i128, high: i128) -> i128 {

@@ -5,11 +5,10 @@
 
 use std::collections::HashSet;
 
-use super::draw::Style;
 use super::overrides::Overrides;
-use super::quota::Quota;
 use super::random::Random;
 use super::settings::{GenerateError, MAX_BYTES, Settings, Size};
+use super::style::Style;
 use crate::shape::expr::{Condition, Expr, UNDEFINED, Values};
 use crate::shape::model::{Index, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
 use crate::shape::read::lines;
@@ -36,6 +35,17 @@ pub(super) struct Sum<'a> {
     pub slots: Vec<Slot>,
     pub most: i128,
     pub is_in_each_case: bool,
+}
+
+/// A total, and the comparison that it must end up meeting.
+#[derive(Clone, Copy)]
+pub(super) struct Quota<'a> {
+    pub total: Slot,
+    pub limit: &'a Expr,
+    /// Whether the total may end below, at and above the limit.
+    pub allowed: [bool; 3],
+    /// `Generator::runs` and `runs_left` where the total starts.
+    pub runs: (i128, i128),
 }
 
 pub(super) struct Generator<'a> {

@@ -2,10 +2,10 @@
 
 use std::hash::Hasher;
 
-use super::draw::Style;
 use super::generator::{Drawn, Generator, unsatisfiable};
 use super::overrides::{FORMS, Form};
 use super::seen::Seen;
+use super::style::Style;
 use crate::shape::expr::Condition;
 use crate::shape::mixer::Mixer;
 use crate::shape::model::{Block, Graph, Line, Slot, Variable};

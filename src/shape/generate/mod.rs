@@ -16,6 +16,7 @@ mod random;
 mod seen;
 mod settings;
 mod spread;
+mod style;
 
 pub(crate) use overrides::Overrides;
 pub(crate) use profiles::Profile;

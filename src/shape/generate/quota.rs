@@ -2,21 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::generator::Generator;
+use super::generator::{Generator, Quota};
 use crate::shape::expr::{Comparison, Condition, Expr};
 use crate::shape::model::{Kind, Slot, Term};
 use crate::shape::number::LARGEST;
-
-/// A total, and the comparison that it must end up meeting.
-#[derive(Clone, Copy)]
-pub(super) struct Quota<'a> {
-    total: Slot,
-    limit: &'a Expr,
-    /// Whether the total may end below, at and above the limit.
-    allowed: [bool; 3],
-    /// `Generator::runs` and `runs_left` where the total starts.
-    runs: (i128, i128),
-}
 
 impl<'a> Generator<'a> {
     /// Draws with the quotas of `condition` in force.

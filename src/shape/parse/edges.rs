@@ -1,7 +1,8 @@
 //! Parses trees and graphs.
 
+use super::error::Parsed;
 use super::fields::{labels, less_one};
-use super::parser::{Parsed, Parser};
+use super::parser::Parser;
 use crate::shape::expr::Expr;
 use crate::shape::model::{Graph, Kind, Slot, Statement};
 

@@ -1,7 +1,8 @@
 //! Parses arithmetic and conditions.
 
+use super::error::{Parsed, ShapeError};
 use super::lexer::{Class, Token};
-use super::parser::{Parsed, Parser, ShapeError, unknown};
+use super::parser::{Parser, unknown};
 use crate::shape::expr::{Comparison, Condition, Expr, Operator, Relation, UNDEFINED, Word};
 use crate::shape::model::{Bound, Kind, Slot};
 use crate::shape::number::{LARGEST, MAX_PLACES};

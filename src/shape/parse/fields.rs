@@ -1,7 +1,8 @@
 //! Parses one line of values.
 
+use super::error::Parsed;
 use super::lexer::Class;
-use super::parser::{Parsed, Parser, unknown};
+use super::parser::{Parser, unknown};
 use crate::shape::expr::{Expr, Operator};
 use crate::shape::model::{Bound, Index, Kind, Line, Slot, Statement, Variable};
 use crate::shape::number::{MAX_PLACES, Places};

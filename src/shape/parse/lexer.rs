@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parser::{Parsed, ShapeError};
+use super::error::{Parsed, ShapeError};
 
 const MAX_BYTES: usize = 64 << 10;
 

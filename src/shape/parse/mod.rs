@@ -1,6 +1,7 @@
 //! Turns the text of a description into a `Shape`.
 
 mod edges;
+mod error;
 mod expressions;
 mod fields;
 mod lexer;
@@ -9,6 +10,7 @@ mod statements;
 mod totals;
 mod words;
 
-pub(crate) use parser::ShapeError;
-pub(super) use parser::{Parsed, Parser, unknown};
+pub(super) use error::Parsed;
+pub(crate) use error::ShapeError;
+pub(super) use parser::{Parser, unknown};
 pub(super) use words::alphabet;

@@ -2,29 +2,12 @@
 
 use std::ops::Range;
 
+use super::error::{Parsed, ShapeError};
 use super::lexer::{self, Class, Token};
 use crate::shape::expr::Expr;
 use crate::shape::model::{Constant, Kind, Slot, Variable};
 
 const MAX_VARIABLES: usize = 500;
-
-/// A mistake in a description, or in the overrides of one.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub(crate) struct ShapeError {
-    /// Bytes of the text that was parsed.
-    pub span: Range<usize>,
-    pub message: String,
-}
-
-impl ShapeError {
-    pub(in crate::shape) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        let message: String = message.into();
-        Self { span, message }
-    }
-}
-
-pub(in crate::shape) type Parsed<T> = Result<T, ShapeError>;
 
 pub(in crate::shape) struct Parser<'a> {
     text: &'a str,

@@ -1,7 +1,8 @@
 //! Parses whole descriptions and their blocks.
 
+use super::error::{Parsed, ShapeError};
 use super::lexer::Class;
-use super::parser::{Parsed, Parser, ShapeError, unknown};
+use super::parser::{Parser, unknown};
 use crate::shape::expr::{Condition, Expr};
 use crate::shape::model::{
     Block, Bound, Constant, Kind, Line, Loop, Rounds, Shape, Slot, Statement, Variable,

@@ -1,6 +1,7 @@
 //! Parses `sum(a)` and `count(row, "S")`.
 
-use super::parser::{Parsed, Parser};
+use super::error::Parsed;
+use super::parser::Parser;
 use super::words::alphabet;
 use crate::shape::expr::Expr;
 use crate::shape::model::{Bound, Kind, Slot, Term, Variable};

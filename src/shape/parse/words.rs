@@ -1,6 +1,7 @@
 //! Parses words, free text and their alphabets.
 
-use super::parser::{Parsed, Parser};
+use super::error::Parsed;
+use super::parser::Parser;
 use crate::shape::expr::Expr;
 use crate::shape::model::{Kind, Letters, Variable};
 

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::cursor::{Cursor, Invalid, Place, lines, shown};
 use super::record::{Entry, Record, Role};
-use super::sequence::Sequence;
 use crate::shape::coverage::Coverage;
 use crate::shape::expr::{Condition, UNDEFINED, Values};
 use crate::shape::model::{Bound, Index, Line, Loop, Rounds, Shape, Slot, Statement, Variable};
@@ -16,6 +15,15 @@ pub(super) type Checked<T = ()> = Result<T, Invalid>;
 
 /// Told of each case: where it starts, where the next would, and its values.
 type CaseListener<'a> = &'a mut dyn FnMut(Place, Place, &Values);
+
+/// The values of an array or a column so far. Those that must be distinct are kept, each with its offset in the file.
+#[derive(Clone, Default)]
+pub(super) struct Sequence<'a> {
+    pub previous: Option<(i128, &'a [u8])>,
+    /// The offset is in the low bits and a hash of the value in the others, to keep them small.
+    pub numbers: Vec<u64>,
+    pub words: Vec<(&'a [u8], usize)>,
+}
 
 pub(in crate::shape) struct Reader<'a> {
     pub(super) shape: &'a Shape,

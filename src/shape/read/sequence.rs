@@ -3,19 +3,10 @@
 use std::hash::Hash;
 
 use super::cursor::shown;
-use super::reader::{Checked, Reader};
+use super::reader::{Checked, Reader, Sequence};
 use crate::shape::mixer::Mixer;
 use crate::shape::model::{Block, Slot};
 use crate::shape::number;
-
-/// The values so far. Those that must be distinct are kept, each with its offset in the file.
-#[derive(Clone, Default)]
-pub(super) struct Sequence<'a> {
-    previous: Option<(i128, &'a [u8])>,
-    /// The offset is in the low bits and a hash of the value in the others, to keep them small.
-    numbers: Vec<u64>,
-    words: Vec<(&'a [u8], usize)>,
-}
 
 /// The places of the earliest repeat and of what it repeats. Sorting keeps to the processor's cache,
 /// where a hash table of a million values misses it at every step.
