@@ -61,3 +61,9 @@ pub(super) fn kind_of_answer(answer: &[u8]) -> String {
 pub(super) fn biggest_number(answer: &[u8]) -> f64 {
     (words_of(answer).filter_map(number)).fold(0.0, |most, value| most.max(value.abs()))
 }
+
+/// Whether an answer has what a division by zero prints.
+pub(super) fn has_non_number(answer: &[u8]) -> bool {
+    let words = ["inf", "-inf", "nan", "-nan", "NaN", "Infinity", "-Infinity"];
+    words_of(answer).any(|word| words.iter().any(|it| it.as_bytes() == word))
+}

@@ -6,14 +6,14 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
-use super::candidate::{Candidate, NOTABLE_TIME, Standing, biggest_number};
+use super::candidate::{Candidate, NOTABLE_TIME, Standing, biggest_number, has_non_number};
 use super::clock::Clock;
 use super::drafts::{Drafts, Extreme, Method};
 use super::subject::{Accepted, start_cost};
 use super::survivor::Survivor;
 use super::trial::BYTES_PER_START;
 use crate::author::corpus::{features_of, scramble};
-use crate::author::{NewTest, Origin, TestVetter, Unusable, VetterSession, parallel};
+use crate::author::{NewTest, Origin, TestVetter, Unusable, VetterSession, parallel, read_input};
 use crate::judge::{Error, Tester};
 use crate::program::Program;
 use crate::run::Reuse;
@@ -43,6 +43,8 @@ pub(super) struct Search<'a> {
     quickest: &'a Program,
     /// Its least and its greatest time on the stored tests.
     stored_times: [Duration; 2],
+    /// Whether a stored answer shows that `inf` or `nan` can be right.
+    expects_non_numbers: bool,
     pub is_writing: bool,
     seen: HashSet<u64>,
     /// How often an input with each feature has gone to the validators.
@@ -65,7 +67,13 @@ impl<'a> Search<'a> {
         is_writing: bool,
     ) -> Result<Self, Error> {
         let times = vetter.tools.times_of(quickest)?;
+        let problem = vetter.tools.problem;
+        let mut answers = problem
+            .tests
+            .iter()
+            .filter_map(|test| read_input(problem, test.answer.as_ref()?).ok());
         Ok(Self {
+            expects_non_numbers: answers.any(|answer| has_non_number(&answer)),
             stored_times: [times.iter().min(), times.iter().max()]
                 .map(|it| it.copied().unwrap_or_default()),
             quickest: &quickest.program,
@@ -366,6 +374,10 @@ impl<'a> Search<'a> {
             return Ok(Err(None));
         }
         if !is_answered && let Err(unusable) = session.solve(&mut test)? {
+            return Ok(Err(Some(self.dispute(&test, &unusable))));
+        }
+        if !self.expects_non_numbers && has_non_number(&test.answer) {
+            let unusable = Unusable::Unanswered("an accepted solution prints inf or nan".into());
             return Ok(Err(Some(self.dispute(&test, &unusable))));
         }
         let time = self.work_in(timer.judge(&self.vetter.case(&test))?.usage.cpu);
