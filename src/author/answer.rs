@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::tools::{contents, mishap};
 use super::validate::Inspector;
 use super::vetter::TrustedSolution;
-use super::workshop::{contents, mishap};
 use super::{Objection, ProblemTools, TestVetter, VetOptions, parallel};
 use crate::judge::{Error, Fault, TestCase, TestResult, Tester};
 use crate::problem::{Check, Limits, TestSettings};

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::tools::{read_input, settings_of};
 use super::validate::Validators;
-use super::workshop::{read_input, settings_of};
-use super::{GroupAudit, Objection, Workshop, parallel};
+use super::{GroupAudit, Objection, ProblemTools, parallel};
 use crate::files::child_named;
 use crate::judge::Error;
 use crate::package::SPEC_FILE;
@@ -57,7 +57,7 @@ impl From<Unreached> for Bound {
     }
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// Validates files with every validator, as inputs of `group` if there is one. Otherwise a
     /// file that is a test is held to that test's groups, and any other is told which it fits.
     pub fn inspect(

@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::workshop::contents;
+use super::tools::contents;
 use super::{Fit, description_from_tests, read_input};
 use crate::judge::{
     BuiltTask, Cause, Error, FailedCase, Judge, Judgement, TestCase, TestResult, Tester,

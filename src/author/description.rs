@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use super::Workshop;
+use super::ProblemTools;
 use super::excerpts::{Excerpts, Fit};
 use super::validate::Validators;
 use crate::judge::{Error, Fault};
@@ -72,7 +72,7 @@ pub(crate) fn description_from_tests(problem: &Problem, fit: Fit<'_>) -> Describ
     }
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// The written description, or else what the tests show and the validators allow.
     pub fn description(&self, fit: Fit<'_>) -> Described {
         match Description::written(self.problem) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::Workshop;
+use super::ProblemTools;
 use super::probe_outputs::tokens;
 use crate::files::{KIB, copy_clean};
 use crate::judge::Error;
@@ -28,7 +28,7 @@ pub(crate) struct Dominance {
     pub constant_groups: Vec<String>,
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     pub(super) fn dominance(&self) -> Result<Dominance, Error> {
         let problem = self.problem;
         if problem.rules.interactor.is_some() || problem.rules.further_passes > 0 {

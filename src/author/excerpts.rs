@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::workshop::cannot;
+use super::tools::cannot;
 use crate::files::{KIB, MIB, copy_clean};
 use crate::judge::Error;
 use crate::problem::{Problem, Test};

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use super::answer::Answerer;
 use super::lock::{Digests, LOCK_FILE, Lock, digest, has_digest};
 use super::recipes::{Change, Generated};
-use super::workshop::{cannot, read_input};
-use super::{Refusal, Slot, Workshop, parallel};
+use super::tools::{cannot, read_input};
+use super::{ProblemTools, Refusal, Slot, parallel};
 use crate::files::write_atomically;
 use crate::judge::{Error, Fault};
 use crate::package::is_searched;
@@ -43,7 +43,7 @@ struct FileEdit {
     staged: Option<PathBuf>,
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// Makes the tests that the patterns in `only` choose, or all. `on_test` is called as
     /// each is made, from any thread.
     pub fn generate(
@@ -76,10 +76,10 @@ impl Workshop<'_> {
         } else {
             Reuse::Never
         };
-        let equip = || Ok((generators.maker(reuse), vetter.answerer()?));
+        let equip = || Ok((generators.runner(reuse), vetter.answerer()?));
         let mut updates =
-            parallel::map(&recipes, self.jobs, equip, |(maker, answerer), recipe| {
-                let input = self.input_of(recipe, maker)?;
+            parallel::map(&recipes, self.jobs, equip, |(runner, answerer), recipe| {
+                let input = self.input_of(recipe, runner)?;
                 let call = sources.of_call(recipe);
                 (self.update(recipe, call, &input, answerer, &lock, stage)).inspect(|_| on_test())
             })?;

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::audit::{Bound, Inspection};
+use super::tools::read_input;
 use super::validate::{Inspector, Validators};
-use super::workshop::read_input;
-use super::{Workshop, parallel};
+use super::{ProblemTools, parallel};
 use crate::judge::Error;
 use crate::problem::{Combine, Group, GroupRules, Limits, Member};
 use crate::run::Reuse;
@@ -37,7 +37,7 @@ struct Subtask<'a> {
     has_points: bool,
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// `inspections` start with those of the tests, which are all valid.
     pub(super) fn audit_groups(
         &self,

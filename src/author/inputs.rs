@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self::draws::Draws;
 pub(super) use self::draws::Relearned;
 use super::corpus::{CorpusView, Parent, scramble, small_tests};
-use super::maker::{Generators, Maker};
+use super::generators::{GeneratorRunner, Generators};
 use super::{Description, Origin, TestVetter};
 use crate::judge::{Error, Fault};
 use crate::problem::{Generator, Method, Problem};
@@ -153,7 +153,7 @@ impl<'a> InputSource<'a> {
     /// The inner error says why this round has no input.
     pub(super) fn make(
         &self,
-        maker: &mut Maker<'_>,
+        runner: &mut GeneratorRunner<'_>,
         (round, seed): (u64, u64),
         feedback: &Feedback<'_>,
     ) -> Result<Result<Made, String>, Error> {
@@ -177,7 +177,7 @@ impl<'a> InputSource<'a> {
             let origin = Origin::Generator(generator.call(seed));
             return Ok(Ok(Made {
                 generator: Some(index),
-                ..Made::of(maker.make(generator, seed)?, origin)
+                ..Made::of(runner.make(generator, seed)?, origin)
             }));
         }
         let learns =

@@ -1,7 +1,7 @@
 //! Judges programs on a new test.
 
+use super::tools::contents;
 use super::vetter::UNVALIDATED_TIME;
-use super::workshop::contents;
 use super::{NewTest, TestVetter, VetterSession};
 use crate::judge::{Cause, Error, TestCase, TestResult, Tester};
 use crate::problem::{Limits, Verdict};

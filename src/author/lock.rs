@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::workshop::{cannot, read_input};
+use super::tools::{cannot, read_input};
 use crate::files::{MIB, read_clean, read_limited, write_atomically};
 use crate::judge::{Error, Fault};
 use crate::problem::{Problem, test_name};

@@ -5,12 +5,12 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Workshop;
+use super::ProblemTools;
 use crate::judge::Error;
 use crate::problem::Test;
 use crate::run::{Data, Digest};
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// Returns the stored result of `work`, or does it. `depends_on` gives all that decides the
     /// result, starting with a word for its kind, or `None` if that cannot be told.
     pub(super) fn memoized<Key: Serialize, T: Serialize + DeserializeOwned>(

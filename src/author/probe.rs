@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::probe_outputs::{Probe, tokens};
-use super::workshop::{Workshop, contents, read_input};
+use super::tools::{ProblemTools, contents, read_input};
 use crate::files::MIB;
 use crate::judge::{Credit, Error, TestCase, TestResult, Tester, Tried};
 use crate::problem::{Test, Verdict};
@@ -63,7 +63,7 @@ impl ProbeResult {
     }
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// Leaves out dialogues and several passes, where one output alone gets no verdict.
     pub(super) fn probe_checker(&self, tried: &[Tried<'_>]) -> Result<Probed, Error> {
         let rules = &self.problem.rules;

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::generators::GeneratorRunner;
 use super::lock::{Lock, digest, has_digest};
-use super::maker::Maker;
-use super::workshop::read_input;
-use super::{Workshop, parallel};
+use super::tools::read_input;
+use super::{ProblemTools, parallel};
 use crate::files::copy_clean;
 use crate::judge::{Error, Fault};
 use crate::problem::{Method, Recipe};
@@ -45,7 +45,7 @@ impl SourceDigests {
     }
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// The tests whose input `gen` would write or remove. It runs no solution, and a generator
     /// only if its call or its source is not the one in the lock.
     pub fn stale_tests(&self) -> Result<Generated, Error> {
@@ -74,9 +74,9 @@ impl Workshop<'_> {
             }
         }
         let generators = self.generators(doubtful.iter().copied().filter_map(Recipe::generator))?;
-        let equip = || Ok(generators.maker(Reuse::Allowed));
-        let changed = parallel::map(&doubtful, self.jobs, equip, |maker, recipe| {
-            let input = self.input_of(recipe, maker)?;
+        let equip = || Ok(generators.runner(Reuse::Allowed));
+        let changed = parallel::map(&doubtful, self.jobs, equip, |runner, recipe| {
+            let input = self.input_of(recipe, runner)?;
             let is_current = self.holds(&self.slot(&recipe.name).input, &input);
             Ok::<_, Error>((!is_current).then(|| (recipe.name.clone(), Change::Input)))
         })?;
@@ -100,11 +100,11 @@ impl Workshop<'_> {
     pub(super) fn input_of(
         &self,
         recipe: &Recipe,
-        maker: &mut Maker<'_>,
+        runner: &mut GeneratorRunner<'_>,
     ) -> Result<Vec<u8>, Error> {
         let Recipe { name, seed, method } = recipe;
         let overrides = match method {
-            Method::Program(generator) => return maker.make(generator, *seed),
+            Method::Program(generator) => return runner.make(generator, *seed),
             Method::Described(overrides) => overrides.clone(),
         };
         let settings = Settings {

@@ -5,8 +5,8 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::corpus::{Corpus, digits_of, words_of};
+use super::generators::GeneratorRunner;
 use super::inputs::{Feedback, Made, Relearned};
-use super::maker::Maker;
 use super::{InputSource, NewTest, Origin, Refusal, Unusable, VetterSession, parallel};
 use crate::judge::{Error, Fault};
 
@@ -160,17 +160,17 @@ impl InputSource<'_> {
         };
         let started = Instant::now();
         let equip = || {
-            let maker = self.programs.maker(vetter.options.reuse);
-            Ok((maker, vetter.session()?, init()?))
+            let runner = self.programs.runner(vetter.options.reuse);
+            Ok((runner, vetter.session()?, init()?))
         };
         let stop = parallel::for_each(budget.rounds, vetter.tools.jobs, equip, |own, round| {
-            let (maker, session, state) = own;
+            let (runner, session, state) = own;
             let is_late = budget.time.is_some_and(|time| started.elapsed() >= time);
             let played = if is_late || tally.is_barren() {
                 Err(Stop::Ended)
             } else {
                 let place = (round, budget.seed.wrapping_add(round));
-                self.round(place, maker, session, &tally, |session, test| {
+                self.round(place, runner, session, &tally, |session, test| {
                     step(state, session, test)
                 })
             };
@@ -209,7 +209,7 @@ impl InputSource<'_> {
     fn round<T>(
         &self,
         (round, seed): (u64, u64),
-        maker: &mut Maker<'_>,
+        runner: &mut GeneratorRunner<'_>,
         session: &mut VetterSession<'_>,
         tally: &Tally,
         step: impl FnOnce(&mut VetterSession<'_>, &mut NewTest) -> Result<Step<T>, Error>,
@@ -221,7 +221,7 @@ impl InputSource<'_> {
             ceiling: tally.ceiling.load(Relaxed),
             is_dropped: &|index| tally.strikes[index].load(Relaxed) >= MOST_STRIKES,
         };
-        let answered = match self.make(maker, (round, seed), &feedback)? {
+        let answered = match self.make(runner, (round, seed), &feedback)? {
             Ok(made) => self.answer(round, made, session, tally)?,
             Err(reason) => {
                 tally.skipped.add(round, reason);

@@ -1,6 +1,6 @@
 //! Runs generators beside a search: to see that they follow their seeds, and what they make.
 
-use super::maker::Maker;
+use super::generators::GeneratorRunner;
 use super::{InputSource, NewTest, Origin};
 use crate::judge::Error;
 use crate::problem::Generator;
@@ -17,17 +17,17 @@ impl InputSource<'_> {
     /// seed. `seed` is that of the last round.
     pub fn check_seeding(&self, seed: u64, found: Option<&NewTest>) -> Vec<String> {
         let check = || {
-            let mut maker = self.programs.maker(Reuse::Never);
+            let mut runner = self.programs.runner(Reuse::Never);
             let mut warnings = Vec::new();
             for generator in &self.generators {
                 let input = match found {
-                    None => maker.make(generator, seed)?,
+                    None => runner.make(generator, seed)?,
                     Some(test) if test.origin == Origin::Generator(generator.call(seed)) => {
                         test.input.clone()
                     }
                     Some(_) => continue,
                 };
-                let symptom = symptom(&mut maker, generator, seed, &input)?;
+                let symptom = symptom(&mut runner, generator, seed, &input)?;
                 warnings.extend(symptom.map(|symptom| {
                     let name = &generator.name;
                     let advice = "seed its random numbers from its last argument, or from {seed}";
@@ -42,7 +42,7 @@ impl InputSource<'_> {
 
     /// Some inputs of each generator, where a description would have to be inferred from them.
     pub fn examples(&self, seed: u64) -> Vec<Vec<u8>> {
-        let mut maker = self.programs.maker(Reuse::Never);
+        let mut runner = self.programs.runner(Reuse::Never);
         let mut examples = Vec::new();
         for generator in self
             .generators
@@ -52,7 +52,7 @@ impl InputSource<'_> {
             let mut bytes = 0;
             examples.extend((0..EXAMPLES).map_while(|step| {
                 let seed = (bytes < EXAMPLE_BYTES).then_some(seed.wrapping_add(step))?;
-                (maker.make(generator, seed).ok()).inspect(|input| bytes += input.len())
+                (runner.make(generator, seed).ok()).inspect(|input| bytes += input.len())
             }));
         }
         examples
@@ -61,15 +61,15 @@ impl InputSource<'_> {
 
 /// `input` is what the generator has printed for `seed` before.
 fn symptom(
-    maker: &mut Maker<'_>,
+    runner: &mut GeneratorRunner<'_>,
     generator: &Generator,
     seed: u64,
     input: &[u8],
 ) -> Result<Option<&'static str>, Error> {
     for step in 1..SEEDS_TRIED {
-        if maker.make(generator, seed.wrapping_add(step))? != input {
+        if runner.make(generator, seed.wrapping_add(step))? != input {
             // This comes last, so that a generator that is seeded from the clock has moved on.
-            let repeats = maker.make(generator, seed)? == input;
+            let repeats = runner.make(generator, seed)? == input;
             return Ok((!repeats).then_some("the same seed gives another input"));
         }
     }

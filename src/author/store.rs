@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::workshop::{cannot, read_input};
-use super::{AnswerFrom, Refusal, Workshop};
+use super::tools::{cannot, read_input};
+use super::{AnswerFrom, ProblemTools, Refusal};
 use crate::files::{ending, write_new};
 use crate::judge::{Error, Fault};
 use crate::package::{Options, Purpose};
@@ -33,7 +33,7 @@ fn refuse<T>(reason: String) -> Result<T, Error> {
     Err(Error::new(Fault::Input, reason))
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// Fails where a pair of `NAME.in` and `NAME.ans` would not become a test.
     pub(super) fn check_takes_tests(&self) -> Result<(), Error> {
         let problem: &Problem = self.problem;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Workshop, parallel};
+use super::{ProblemTools, parallel};
 use crate::judge::{Cause, Error, TestResult, Tester, Tried};
 use crate::problem::Limits;
 use crate::problem::Verdict;
@@ -47,7 +47,7 @@ pub(crate) struct TimeAdvice {
     pub limit: Option<Duration>,
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// `None` if no accepted solution was run.
     pub fn time_advice(&self, tried: &[Tried<'_>]) -> Result<Option<TimeAdvice>, Error> {
         let limit: Duration = self.problem.rules.limits.time;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::probe_outputs::tokens;
-use super::workshop::{contents, read_input, settings_of};
-use super::{Workshop, parallel};
+use super::tools::{contents, read_input, settings_of};
+use super::{ProblemTools, parallel};
 use crate::compare::Comparison;
 use crate::judge::{Error, Tester, Tried};
 use crate::problem::{Check, Solution, Test};
@@ -148,7 +148,7 @@ impl Census {
     }
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// A tolerance that lies within a checker cannot be seen.
     pub(super) fn audit_tolerance(&self, tried: &[Tried<'_>]) -> Result<ToleranceAudit, Error> {
         let tests = self.tests_with_tolerance();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::workshop::{cannot, read_input, settings_of};
+use super::tools::{cannot, read_input, settings_of};
 use super::{ProblemTools, VetOptions};
 use crate::judge::{Error, Fault};
 use crate::problem::Problem;

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::workshop::{last_words, mishap, unbuilt};
-use super::{Objection, Workshop};
+use super::tools::{last_words, mishap, unbuilt};
+use super::{Objection, ProblemTools};
 use crate::judge::{Cause, Error, Fault, cause_of};
 use crate::problem::{
     Authoring, GROUP, GROUP_OPTION, GroupRules, Limits, Problem, Protocol, TestSettings, Validator,
@@ -42,7 +42,7 @@ pub(super) struct Inspector<'a> {
 /// The bounds that a valid input reaches, or why it is not valid.
 type Checked = Result<Coverage, Objection>;
 
-impl<'a> Workshop<'a> {
+impl<'a> ProblemTools<'a> {
     /// Fails unless all can be built, for work that relies on their word.
     pub(super) fn validators(&self) -> Result<Validators<'a>, Error> {
         let mut validators = self.validators_at_hand()?;

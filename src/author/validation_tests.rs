@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::tools::{cannot, read_input};
 use super::validate::Inspector;
-use super::workshop::{cannot, read_input};
-use super::{Objection, Workshop, parallel};
+use super::{Objection, ProblemTools, parallel};
 use crate::files::{MIB, read_limited};
 use crate::judge::{Error, TestCase, Tester, Tried};
 use crate::problem::{Validation, ValidationTest, Verdict};
@@ -32,7 +32,7 @@ pub(crate) enum Flaw {
     NoSingleOutput,
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     pub(super) fn run_validation_tests(
         &self,
         tried: &[Tried<'_>],

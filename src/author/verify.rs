@@ -1,7 +1,7 @@
 //! Checks that a problem is sound: its solutions get their verdicts, and its tests are in order.
 
 use super::{
-    Audit, Dominance, Generated, Probed, TimeAdvice, ToleranceAudit, ValidationResult, Workshop,
+    Audit, Dominance, Generated, Probed, ProblemTools, TimeAdvice, ToleranceAudit, ValidationResult,
 };
 use crate::judge::{Error, Extent, Fault, Finding, Tried, review};
 use crate::package::Prepared;
@@ -76,7 +76,7 @@ impl Tried<'_> {
     }
 }
 
-impl Workshop<'_> {
+impl ProblemTools<'_> {
     /// `advance` is told how many more runs are done with.
     pub fn verify<'s>(
         &self,

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
+use super::tools::unbuilt;
 use super::validate::Validators;
-use super::workshop::unbuilt;
 use super::{Description, Fit, NewTest, ProblemTools, description_from_tests};
 use crate::judge::{Error, Fault, TestCase, Tester, limits_of};
 use crate::problem::{

@@ -7,7 +7,7 @@ use clap::Args;
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
-use crate::author::{Basis, Description, Fit, Undescribed, Workshop};
+use crate::author::{Basis, Description, Fit, ProblemTools, Undescribed};
 use crate::package::{Options, Purpose, format_file, write_format};
 use crate::problem::Problem;
 use crate::report::text::{clip, count, escape, wrap};
@@ -45,8 +45,8 @@ pub(super) fn run(args: &DescribeArgs) -> Outcome {
         &prepared.diagnostics.skipped_validators,
     );
     (warnings.iter().chain(skipped)).for_each(|warning| console::warn(warning));
-    let workshop = Workshop::new(&judge, &prepared, args.machine.jobs());
-    let description = workshop.inferred_description(Fit::All)?.map_err(refusal)?;
+    let tools = ProblemTools::new(&judge, &prepared, args.machine.jobs());
+    let description = tools.inferred_description(Fit::All)?.map_err(refusal)?;
     (description.warnings.iter()).for_each(|warning| console::warn(warning));
     console::print(description.format.input.source());
     let inputs = problem.tests.len() + prepared.diagnostics.unanswered.len();

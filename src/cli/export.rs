@@ -9,7 +9,7 @@ use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::progress::Progress;
-use crate::author::Workshop;
+use crate::author::ProblemTools;
 use crate::judge::{Extent, Judge, Judgement};
 use crate::package::export::{self, Destination, Exported, Plan, Standing};
 use crate::package::{Options, Prepared, Purpose};
@@ -58,7 +58,7 @@ pub(super) fn run(args: &ExportArgs) -> Outcome {
         authoring,
         diagnostics,
     } = &prepared;
-    let generated = Workshop::new(&judge, &prepared, args.machine.jobs()).stale_tests()?;
+    let generated = ProblemTools::new(&judge, &prepared, args.machine.jobs()).stale_tests()?;
     if let Some(reason) = inputs::stale(&generated) {
         return Err(Failure::usage(reason));
     }

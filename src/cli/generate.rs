@@ -9,7 +9,7 @@ use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::progress::Progress;
 use super::rule_args::RuleArgs;
-use crate::author::{Change, Generated, Mode, Workshop};
+use crate::author::{Change, Generated, Mode, ProblemTools};
 use crate::package::Purpose;
 use crate::report::inputs::{GenerationDocument, generated};
 
@@ -53,7 +53,7 @@ pub(super) fn run(args: &GenArgs) -> Outcome {
     let problem = &prepared.problem;
     let mode = if args.check { Mode::Check } else { Mode::Write };
     let done = generate(
-        &Workshop::new(&judge, &prepared, judge.jobs),
+        &ProblemTools::new(&judge, &prepared, judge.jobs),
         mode,
         &args.only,
     )?;
@@ -72,17 +72,17 @@ pub(super) fn run(args: &GenArgs) -> Outcome {
 }
 
 pub(super) fn generate(
-    workshop: &Workshop<'_>,
+    tools: &ProblemTools<'_>,
     mode: Mode,
     only: &[String],
 ) -> Result<Generated, Failure> {
     let progress = if only.is_empty() {
-        Progress::new(workshop.authoring.recipes.len(), "tests")
+        Progress::new(tools.authoring.recipes.len(), "tests")
     } else {
         Progress::endless("generating", "tests")
     };
     progress.doing("generating");
-    let done = workshop.generate(mode, only, || progress.advance(1));
+    let done = tools.generate(mode, only, || progress.advance(1));
     drop(progress);
     let done = done.map_err(|refusal| refused(refusal, Exit::Rejected, "Nothing was written."))?;
     done.warnings

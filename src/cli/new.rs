@@ -7,7 +7,7 @@ use clap::Args;
 use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::{again, console, generate};
-use crate::author::{Generated, Mode, Workshop, write_template};
+use crate::author::{Generated, Mode, ProblemTools, write_template};
 use crate::judge::Judge;
 use crate::package::{Options, Purpose};
 use crate::report::style::{GOOD, paint};
@@ -60,7 +60,7 @@ fn generate_tests(args: &NewArgs) -> Result<Generated, Failure> {
     let judge: Judge = args.machine.judge()?;
     let prepared = judge.open(&args.folder, &Options::of(Purpose::Authoring))?;
     generate::generate(
-        &Workshop::new(&judge, &prepared, args.machine.jobs()),
+        &ProblemTools::new(&judge, &prepared, args.machine.jobs()),
         Mode::Write,
         &[],
     )

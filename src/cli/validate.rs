@@ -8,7 +8,7 @@ use super::authoring::CachedJudgeArgs;
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
 use super::piped::{is_stdin, stdin_file};
-use crate::author::Workshop;
+use crate::author::ProblemTools;
 use crate::package::{Options, Prepared, Purpose};
 use crate::report::inputs::{ValidationDocument, validated};
 
@@ -81,9 +81,9 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
             "{folder} is a folder; name input files, or a problem with -p {folder}"
         )));
     }
-    let workshop = Workshop::new(&judge, &prepared, judge.jobs);
+    let tools = ProblemTools::new(&judge, &prepared, judge.jobs);
     let inspections = if args.files.is_empty() {
-        workshop.inspect_stored()?
+        tools.inspect_stored()?
     } else {
         let real = |file: &PathBuf| match &piped {
             Some(copy) if is_stdin(file) => copy.path().to_owned(),
@@ -92,7 +92,7 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         let group = args.group.as_ref().map(|name| authoring.group(name));
         let group = group.transpose().map_err(Failure::usage)?;
         let files = Vec::from_iter(args.files.iter().map(real));
-        let mut inspections = workshop.inspect(&files, group)?;
+        let mut inspections = tools.inspect(&files, group)?;
         for (inspection, file) in inspections.iter_mut().zip(&args.files) {
             inspection.file.clone_from(file);
         }

@@ -10,7 +10,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::progress::Progress;
 use super::rule_args::{OnlyArgs, RuleArgs};
 use super::{again, cache, console};
-use crate::author::{Scope, Workshop};
+use crate::author::{ProblemTools, Scope};
 use crate::judge::{Judge, Severity, TestResult, Tried};
 use crate::package::{Options, Prepared, Purpose, problems_below};
 use crate::report::findings::{self, Remark};
@@ -149,8 +149,8 @@ fn verify(
     say(&grid::title(problem, judge.sandbox(), width));
 
     let progress = Progress::new(scope.solutions.len() * problem.tests.len(), "runs");
-    let workshop = Workshop::new(judge, &prepared, judge.jobs);
-    let mut found = workshop.verify(&scope, |runs| progress.advance(runs))?;
+    let tools = ProblemTools::new(judge, &prepared, judge.jobs);
+    let mut found = tools.verify(&scope, |runs| progress.advance(runs))?;
     drop(progress);
     let again = |tried: &Tried<'_>, test: &TestResult| {
         let solution = vec![from_here(&tried.solution.source.path)];

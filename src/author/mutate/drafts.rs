@@ -2,7 +2,7 @@
 
 use super::candidate::Candidate;
 use crate::author::corpus::{scramble, small_tests, words_of};
-use crate::author::maker::Maker;
+use crate::author::generators::GeneratorRunner;
 use crate::author::{InputSource, Origin, ProblemTools};
 use crate::files::{KIB, MIB};
 use crate::judge::Error;
@@ -126,7 +126,7 @@ impl<'a> Drafts<'a> {
     pub fn small(
         &self,
         (method, number): (Method, u64),
-        maker: &mut Maker<'_>,
+        runner: &mut GeneratorRunner<'_>,
         known: &[Candidate],
     ) -> Result<Option<(Vec<u8>, Origin)>, Error> {
         let seed = scramble((self.seed, number));
@@ -148,7 +148,7 @@ impl<'a> Drafts<'a> {
                 // A generator may read its seed into a C `int`.
                 let (generator, seed) = (&generators[seed as usize % generators.len()], seed >> 34);
                 let origin = Origin::Generator(generator.call(seed));
-                return Ok(Some((maker.make(generator, seed)?, origin)));
+                return Ok(Some((runner.make(generator, seed)?, origin)));
             }
         };
         Ok(input.map(|input| (input, Origin::Other("a made-up input".into()))))

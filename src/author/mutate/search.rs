@@ -191,13 +191,13 @@ impl<'a> Search<'a> {
         self.drafted += count;
         let equip = || {
             Ok((
-                self.drafts.source.programs.maker(Reuse::Allowed),
+                self.drafts.source.programs.runner(Reuse::Allowed),
                 self.vetter.session()?,
             ))
         };
-        let answered = parallel::map(&orders, self.jobs(), equip, |(maker, session), &order| {
+        let answered = parallel::map(&orders, self.jobs(), equip, |(runner, session), &order| {
             let made =
-                (!clock.is_over()).then(|| self.drafts.small(order, maker, &self.candidates));
+                (!clock.is_over()).then(|| self.drafts.small(order, runner, &self.candidates));
             let made = made.transpose()?.flatten();
             let Some((input, origin)) = made.filter(|it| !self.seen.contains(&scramble(&it.0)))
             else {

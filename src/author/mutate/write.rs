@@ -5,7 +5,7 @@ use std::fs;
 
 use super::candidate::{Candidate, Standing};
 use super::choose::Choice;
-use crate::author::workshop::cannot;
+use crate::author::tools::cannot;
 use crate::author::{ProblemTools, Slot};
 use crate::judge::{Error, Extent, Fault, Judgement, TestResult, Unmet, unmet};
 use crate::package::{Options, Prepared};

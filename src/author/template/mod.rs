@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::workshop::cannot;
+use super::tools::cannot;
 use crate::files::{is_clutter, write_atomically};
 use crate::judge::{Error, Fault};
 use crate::package::SPEC_FILE;

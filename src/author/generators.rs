@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use super::workshop::Workshop;
+use super::tools::ProblemTools;
 use crate::judge::{Error, Fault, run_generator};
 use crate::problem::{Generator, Limits};
 use crate::program::Program;
@@ -15,9 +15,9 @@ use crate::sandbox::SandboxError;
 pub(super) struct Generators<'a>(&'a RunCache, BTreeMap<PathBuf, Program>);
 
 /// Makes one input after another, in sandboxes that it keeps.
-pub(super) struct Maker<'a>(BTreeMap<&'a Path, Executor<'a>>);
+pub(super) struct GeneratorRunner<'a>(BTreeMap<&'a Path, Executor<'a>>);
 
-impl<'a> Workshop<'a> {
+impl<'a> ProblemTools<'a> {
     pub(super) fn generators<'g>(
         &self,
         calls: impl IntoIterator<Item = &'g Generator>,
@@ -34,9 +34,9 @@ impl<'a> Workshop<'a> {
 }
 
 impl Generators<'_> {
-    pub fn maker(&self, reuse: Reuse) -> Maker<'_> {
+    pub fn runner(&self, reuse: Reuse) -> GeneratorRunner<'_> {
         let programs = self.1.iter();
-        Maker(
+        GeneratorRunner(
             programs
                 .map(|(path, it)| (path.as_path(), Executor::new(self.0, it, reuse)))
                 .collect(),
@@ -44,7 +44,7 @@ impl Generators<'_> {
     }
 }
 
-impl Maker<'_> {
+impl GeneratorRunner<'_> {
     /// `generator` is one of those that were built.
     pub fn make(&mut self, generator: &Generator, seed: u64) -> Result<Vec<u8>, Error> {
         let executor = (self.0.get_mut(generator.source.path.as_path()))

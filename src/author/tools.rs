@@ -17,8 +17,6 @@ const LARGEST_INPUT: u64 = 1024 * MIB;
 
 static USUAL_SETTINGS: LazyLock<TestSettings> = LazyLock::new(TestSettings::default);
 
-pub(crate) type Workshop<'a> = ProblemTools<'a>;
-
 /// A problem as it was opened, with the judge that builds and runs its programs.
 pub(crate) struct ProblemTools<'a> {
     pub judge: &'a Judge,
