@@ -6,7 +6,7 @@ use super::answer::ReferenceRunner;
 use super::validate::Inspector;
 use super::vetter::UNVALIDATED_TIME;
 use super::{NewTest, Origin, TestVetter, Unusable};
-use crate::judge::{Error, Tester};
+use crate::judge::{Error, Fault, Tester};
 use crate::problem::Verdict;
 
 /// Where validation is deferred, validators get one part in this many of the time, besides what
@@ -82,9 +82,15 @@ impl VetterSession<'_> {
             None => {
                 let start = Instant::now();
                 let (group, settings) = (self.vetter.options.group, self.vetter.settings);
-                let checked = (self.inspector).check_in(group.as_slice(), &test.input, settings)?;
+                let checked = (self.inspector).check_in(group.as_slice(), &test.input, settings);
                 self.validation_time += start.elapsed();
-                checked.map(drop)
+                match checked {
+                    // A validator may never end on an input that nobody meant it to see.
+                    Err(error) if error.fault == Fault::Judge && !test.origin.is_authored() => {
+                        return Ok(Err(Unusable::Unanswered(error.to_string())));
+                    }
+                    checked => checked?.map(drop),
+                }
             }
         };
         Ok((test.validity.insert(validity).clone()).map_err(Unusable::Invalid))
