@@ -1,5 +1,5 @@
 //! What judging costs beside running and compiling:
-//! `cargo bench --bench judging -- [small] [tiny] [oj] [unchanged] [edit] [scale]`.
+//! `cargo bench --bench judging -- [small] [tiny] [oj] [unchanged] [edit] [java] [verify] [scale]`.
 
 mod support;
 
@@ -28,6 +28,15 @@ int main() {
 const SUM_RUST: &str = r#"fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     println!("{}", text.split_whitespace().map(|term| term.parse::<i64>().unwrap()).sum::<i64>());
+}
+"#;
+
+const SUM_JAVA: &str = r#"import java.util.Scanner;
+public class Main {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        System.out.println(in.nextLong() + in.nextLong());
+    }
 }
 "#;
 
@@ -94,7 +103,7 @@ fn tiny(space: &Workspace, options: &Options, sum: &Path) {
         inputs.len()
     );
     bare.show("spawn and wait");
-    full.show_cost("full, -j 1", &bare, Target::AtMost(1.4));
+    full.show_cost("full, -j 1", &bare, Target::AtMost(1.15));
     cpu.show("  its CPU time, the runs' included");
     landlock.show_cost("landlock, -j 1", &bare, Target::None);
     none.show_cost("none, -j 1", &bare, Target::None);
@@ -181,6 +190,50 @@ fn edit(space: &Workspace, options: &Options) {
     judged.show_speedup("grader test, which uses C++20", &same, Target::None);
 }
 
+fn java(space: &Workspace, options: &Options) {
+    if which::which("javac").is_err() {
+        return println!("`javac` is not on PATH");
+    }
+    let input = sums(space, "one", 1).remove(0);
+    time(&mut space.grader(&["cache", "warm"]));
+    let (rounds, mut edits) = (options.size(7, 1), 0);
+    let [judged, plain] = take_turns(
+        rounds,
+        [
+            &mut || {
+                edits += 1;
+                space.write("Main.java", format!("{SUM_JAVA}// {edits}\n"));
+                time(&mut space.grader(&["test", "-p", "one", "Main.java"]))
+            },
+            &mut || {
+                let mut run = space.command("java", &["-cp", "classes", "Main"]);
+                time(&mut space.command("javac", &["-d", "classes", "Main.java"]))
+                    + time(run.stdin(File::open(&input).unwrap()))
+            },
+        ],
+    );
+    println!("From an edit to the verdict on one test, Java, medians of {rounds} rounds");
+    plain.show("javac, then java");
+    judged.show_speedup("grader test", &plain, Target::AtLeast(2.0));
+}
+
+fn verify(space: &Workspace, options: &Options) {
+    let verify = |more: &[&str]| {
+        let mut command = space.grader(&["verify"]);
+        time(command.args(more).current_dir(env!("CARGO_MANIFEST_DIR")))
+    };
+    let rounds = options.size(3, 1);
+    let [rejudged, unchanged] = take_turns(
+        rounds,
+        [&mut || verify(&["--rejudge"]), &mut || verify(&[])],
+    );
+    println!(
+        "`verify` of the bundled problems, with their builds cached, medians of {rounds} rounds"
+    );
+    rejudged.show("--rejudge");
+    unchanged.show_speedup("unchanged", &rejudged, Target::AtLeast(20.0));
+}
+
 fn scale(space: &Workspace, options: &Options) {
     let few: usize = options.size(10_000, 100);
     let measure = |folder: &str, count: usize| -> [f64; 2] {
@@ -214,11 +267,13 @@ fn main() {
     };
     let space = Workspace::new();
     let sum: PathBuf = space.compile("sum", SUM_C);
-    let parts: [(&str, &dyn Fn()); 5] = [
+    let parts: [(&str, &dyn Fn()); 7] = [
         ("tiny", &|| tiny(&space, &options, &sum)),
         ("oj", &|| against_oj(&space, &options, &sum)),
         ("unchanged", &|| unchanged(&space, &options, &sum)),
         ("edit", &|| edit(&space, &options)),
+        ("java", &|| java(&space, &options)),
+        ("verify", &|| verify(&space, &options)),
         ("scale", &|| scale(&space, &options)),
     ];
     for (_, part) in parts.iter().filter(|(name, _)| options.wants(name)) {
