@@ -191,7 +191,9 @@ fn the_precompiled_header_changes_no_result() {
     let work = Workspace::with_sums();
     run(&work, &["cache", "warm"]).exits(0);
     let headers = std::fs::read_dir(work.path(".cache/grader/headers")).unwrap();
-    assert_eq!(headers.count(), 1);
+    // With a JDK, the compiler's class archive lies here too.
+    let is_header = |entry: &std::fs::DirEntry| entry.path().join("bits").is_dir();
+    assert_eq!(headers.flatten().filter(is_header).count(), 1);
     let main = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; assert(a != 5); std::cout << a + b; }";
     work.write("checks.cpp", main)
         .write("does-not.cpp", format!("#define NDEBUG\n{main}"));

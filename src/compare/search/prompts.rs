@@ -42,12 +42,12 @@ pub(in crate::compare) fn mode_that_accepts(files: &mut Files) -> io::Result<Opt
 /// The first different words, in lower case. Letters after a digit, as in `1e5`, are none.
 fn words(source: &mut Source) -> io::Result<HashSet<Vec<u8>>> {
     let is_letter = |byte: u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
-    let mut words = HashSet::new();
+    let (mut words, mut follows_digit) = (HashSet::new(), false);
     while words.len() < MOST_WORDS && source.peek()?.is_some() {
         let chunk = source.chunk()?;
         let start = chunk.iter().position(|&byte| is_letter(byte));
-        let follows_digit = start.is_some_and(|at| at > 0 && chunk[at - 1].is_ascii_digit());
         let count = start.unwrap_or(chunk.len());
+        follows_digit = chunk[..count].last().map_or(follows_digit, u8::is_ascii_digit);
         source.consume(count);
         if start.is_none() {
             continue;
