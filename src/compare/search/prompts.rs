@@ -47,7 +47,9 @@ fn words(source: &mut Source) -> io::Result<HashSet<Vec<u8>>> {
         let chunk = source.chunk()?;
         let start = chunk.iter().position(|&byte| is_letter(byte));
         let count = start.unwrap_or(chunk.len());
-        follows_digit = chunk[..count].last().map_or(follows_digit, u8::is_ascii_digit);
+        follows_digit = chunk[..count]
+            .last()
+            .map_or(follows_digit, u8::is_ascii_digit);
         source.consume(count);
         if start.is_none() {
             continue;

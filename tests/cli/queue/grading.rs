@@ -84,10 +84,11 @@ fn every_kind_of_problem_travels() {
     let examples: PathBuf = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/examples");
     for example in fs::read_dir(examples).unwrap().flatten() {
         let (problem, id) = (example.path(), example.file_name().into_string().unwrap());
-        let solutions = ["solutions", "submissions"]
+        let solutions = ["solutions", "submissions", "sol"]
             .into_iter()
             .flat_map(|folder| walkdir::WalkDir::new(problem.join(folder)))
             .flatten()
+            .filter(|file| file.file_name() != "grader.c")
             .filter(|file| file.path().extension().is_some_and(|ending| ending == "c"));
         for (index, solution) in solutions.enumerate() {
             let source: Vec<u8> = fs::read(solution.path()).unwrap();

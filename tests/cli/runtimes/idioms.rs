@@ -55,6 +55,10 @@ fn assert_language(file: &str, language: &str, more: &[(&str, &str)]) {
         let headline = judged.report(0).lines().next().unwrap();
         assert!(headline.contains("the message"), "{headline}");
     });
+    // PyPy's own 25 MiB leave no room for three quarters of the smaller limit.
+    if language == "pypy" {
+        return;
+    }
     let rig = Rig::strongest();
     let small = judge(rig.write(file, fixture(file)), &args, &IDIOMS[..2], 128);
     assert_eq!(small.said(), ["yes"; 2]);
