@@ -107,7 +107,7 @@ pub fn inference(bytes: &[u8]) {
             answer: parts.next(),
         });
     }
-    let mut ask = |input: &[u8]| (input.len() < 200).then_some(input.len() % 3 > 0);
+    let mut ask = |input: &[u8]| (input.len() < 200).then_some(!input.len().is_multiple_of(3));
     let oracle = (settings & 2 != 0).then_some(&mut ask as Oracle);
     match infer(&examples, &mut |_| None, oracle) {
         Ok(found) => {
