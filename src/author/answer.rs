@@ -127,6 +127,11 @@ impl TestVetter<'_> {
 }
 
 impl ReferenceRunner<'_> {
+    pub fn forking(self) -> Self {
+        let tester = self.tester.forking();
+        Self { tester, ..self }
+    }
+
     /// The inner error is such as "brute.py exited with code 1".
     pub fn answer(
         &mut self,

@@ -87,7 +87,7 @@ impl ProblemTools<'_> {
         let validators = self.validators_at_hand()?;
         let Validators { missing, .. } = &validators;
         let mut warnings: Vec<_> = missing.iter().map(Error::to_string).collect();
-        let mut inspector = validators.inspector(Reuse::Allowed);
+        let mut inspector = validators.inspector(Reuse::Allowed).forking();
         let settings = self.settings_for("secret/");
         let mut failure = None;
         let mut ask = |input: &[u8]| match inspector.ask_programs(input, settings) {

@@ -22,6 +22,8 @@ pub(crate) struct ProgramTester<'a> {
     usual: Tester<'a>,
     /// With little time, for inputs that may be invalid.
     hasty: Tester<'a>,
+    /// Whether its runs are forks, which cost little and only show where a whole run is due.
+    is_forked: bool,
 }
 
 impl TestVetter<'_> {
@@ -71,7 +73,8 @@ impl TestVetter<'_> {
         Ok(ProgramTester {
             vetter: self,
             usual,
-            hasty,
+            hasty: hasty.forking(),
+            is_forked: program.has_fork_server(),
         })
     }
 }
@@ -84,10 +87,11 @@ impl ProgramTester<'_> {
         session: &mut VetterSession<'_>,
         test: &mut NewTest,
     ) -> Result<Option<Failure>, Error> {
-        if test.validity.is_none() {
+        if test.validity.is_none() || self.is_forked {
             let failure = self.vetter.judge(&mut self.hasty, test)?;
-            let is_slow = |it: &Failure| it.result.verdict == Verdict::TimeLimitExceeded;
-            if !failure.as_ref().is_some_and(is_slow) {
+            let is_doubtful =
+                |it: &Failure| self.is_forked || it.result.verdict == Verdict::TimeLimitExceeded;
+            if !failure.as_ref().is_some_and(is_doubtful) {
                 return Ok(failure);
             }
         }

@@ -41,9 +41,9 @@ impl TestVetter<'_> {
         let hasty = reference.map(|it| self.reference_runner(it, UNVALIDATED_TIME));
         Ok(VetterSession {
             vetter: self,
-            inspector: self.validators.inspector(self.options.reuse),
-            reference: usual.transpose()?,
-            hasty_reference: hasty.transpose()?,
+            inspector: self.validators.inspector(self.options.reuse).forking(),
+            reference: usual.transpose()?.map(ReferenceRunner::forking),
+            hasty_reference: hasty.transpose()?.map(ReferenceRunner::forking),
             witnesses: Vec::new(),
             started: Instant::now(),
             validation_time: Duration::ZERO,
@@ -120,7 +120,7 @@ impl VetterSession<'_> {
         let vetter = self.vetter;
         for witness in &vetter.qualified_witnesses()[self.witnesses.len()..] {
             let tester = vetter.trusted_tester(witness, vetter.search_time(witness))?;
-            self.witnesses.push((&witness.name, tester));
+            self.witnesses.push((&witness.name, tester.forking()));
         }
         for (name, tester) in &mut self.witnesses {
             let verdict = vetter.judge(tester, test)?.map(|it| it.result.verdict);

@@ -147,6 +147,12 @@ impl BuiltValidator<'_> {
 
 /// Each method fails only if a validator itself does.
 impl<'a> Inspector<'a> {
+    /// For a search, which asks about thousands of small inputs.
+    pub fn forking(mut self) -> Self {
+        self.executors.iter_mut().for_each(Executor::allow_forks);
+        self
+    }
+
     /// Holds an input to the problem's own rules.
     pub fn check(&mut self, input: &[u8], settings: &TestSettings) -> Result<Checked, Error> {
         self.check_in(&[], input, settings)

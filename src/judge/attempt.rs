@@ -79,6 +79,10 @@ impl<'a> Executors<'a> {
         }
     }
 
+    pub fn allow_forks(&mut self) {
+        self.solution.allow_forks();
+    }
+
     /// The solution's run on a case.
     pub fn run_spec<'t>(&self, case: &TestCase<'t>, conditions: Conditions) -> RunSpec<'t>
     where

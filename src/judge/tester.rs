@@ -99,6 +99,16 @@ impl<'a> Tester<'a> {
         }
     }
 
+    /// For a search: an interpreter is started once, and forks for each run that is not timed.
+    pub fn forking(mut self) -> Self {
+        self.executors.allow_forks();
+        // A result is kept under the key of a whole run.
+        self.checking = self
+            .checking
+            .filter(|_| !self.executors.program.has_fork_server());
+        self
+    }
+
     /// Times a program that is known to be slow, under other limits than the problem's.
     pub fn timed_under(self, limits: Limits) -> Self {
         Self {

@@ -20,6 +20,8 @@ use super::{
 };
 use crate::sandbox::Launcher;
 
+const FORK_SERVER: &str = include_str!("fork_server.py");
+
 pub(crate) struct Builder {
     pub launcher: Arc<Launcher>,
     pub cache: Cache,
@@ -124,7 +126,14 @@ impl Builder {
         invocation.values.set("main_stem", [stem.display()]);
         invocation.view.shown.push(built.path().to_owned());
         invocation.view.hidden = self.hidden(secrets);
+        let fork_server = language.fork.as_ref().map(|command| {
+            let mut server = invocation.clone();
+            server.words = self.invocation(command, language, &bundle, debug)?.words;
+            server.values.set("fork_server", [FORK_SERVER]);
+            Ok::<_, BuildError>(server)
+        });
         Ok(Program {
+            fork_server: fork_server.and_then(Result::ok),
             language: Some(Arc::clone(language)),
             bundle,
             is_debug: debug,

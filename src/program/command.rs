@@ -78,6 +78,7 @@ impl Builder {
             ignores_exit_code: false,
             launcher: Arc::clone(&self.launcher),
             invocation,
+            fork_server: None,
             built: None,
         })
     }

@@ -84,6 +84,10 @@ impl Config {
 }
 
 fn lay_over(table: &mut Table, changes: &Value) {
+    // A fork must not run the program in another way than `run` does.
+    if changes.get("run").is_some() {
+        table.remove("fork");
+    }
     for (key, value) in changes.as_table().into_iter().flatten() {
         match table.get_mut(key) {
             Some(Value::Table(inner)) => lay_over(inner, value),

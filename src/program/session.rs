@@ -84,6 +84,7 @@ pub(crate) struct Program {
     pub ignores_exit_code: bool,
     pub(super) launcher: Arc<Launcher>,
     pub(super) invocation: Invocation,
+    pub(super) fork_server: Option<Invocation>,
     pub(super) built: Option<Arc<CacheEntry>>,
 }
 
@@ -92,12 +93,21 @@ impl Program {
         self.invocation.start(&self.launcher, limits)
     }
 
+    pub fn has_fork_server(&self) -> bool {
+        self.fork_server.is_some()
+    }
+
+    pub fn start_fork_server(&self, limits: RunLimits) -> Option<Result<Session, SandboxError>> {
+        Some(self.fork_server.as_ref()?.start(&self.launcher, limits))
+    }
+
     /// The same program, but all that it prints on standard error goes into this file of its
     /// working folder. The sandbox keeps only the two ends of that stream.
     pub fn with_stderr_in(&self, name: &str) -> Self {
         let mut program = self.clone();
         let shell = ["/bin/sh", "-c", r#"exec "$@" 2>"$0""#, name];
         program.invocation.words.splice(..0, shell.map(Into::into));
+        program.fork_server = None;
         program
     }
 

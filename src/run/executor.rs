@@ -6,6 +6,8 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 
 use super::cache::{Reuse, RunCache};
+use super::digest::Digest;
+use super::fork_server::ForkServer;
 use super::margin::{is_within, widened};
 use super::spec::{Measured, RunResult, RunSpec};
 use crate::program::{Program, Session, create_inside, input_file};
@@ -17,6 +19,8 @@ pub(crate) struct Executor<'a> {
     program: &'a Program,
     /// Started by the first run that is not reused.
     session: Option<Session>,
+    may_fork: bool,
+    fork_server: Option<ForkServer>,
 }
 
 impl<'a> Executor<'a> {
@@ -26,7 +30,14 @@ impl<'a> Executor<'a> {
             reuse,
             program,
             session: None,
+            may_fork: false,
+            fork_server: None,
         }
+    }
+
+    /// Lets runs that are not timed come from a [`ForkServer`], if the language has one.
+    pub fn allow_forks(&mut self) {
+        self.may_fork = self.program.has_fork_server();
     }
 
     /// A run of this executor's program with no arguments, input or files.
@@ -36,15 +47,23 @@ impl<'a> Executor<'a> {
 
     /// Finds the result in the cache, or runs the program. [`RunCache::keep`] stores it.
     pub fn run(&mut self, spec: &RunSpec<'_>) -> Result<RunResult, SandboxError> {
-        let key = (self.reuse == Reuse::Allowed)
+        let forks = self.may_fork && ForkServer::suits(spec);
+        let mut key = (self.reuse == Reuse::Allowed)
             .then(|| self.cache.key(spec))
             .flatten();
+        if forks {
+            // A fork's time and memory must never stand for those of a whole run.
+            key = key.and_then(|key| Digest::of(&(key, "fork")).ok());
+        }
         if let Some(result) = key.and_then(|key| self.cache.find(key, spec)) {
             tracing::debug!("reused a run of {}", self.program.name());
             return Ok(result);
         }
         let cache = self.cache;
-        let (result, had_company) = cache.quiet.among_others(|| self.measure(spec));
+        let (result, had_company) = cache.quiet.among_others(|| {
+            let forked = forks.then(|| self.fork(spec)).flatten();
+            forked.map_or_else(|| self.measure(spec), Ok)
+        });
         let mut result = result?;
         (result.key, result.measured.had_company) = (key, had_company);
         Ok(result)
@@ -59,6 +78,18 @@ impl<'a> Executor<'a> {
             key: key.flatten(),
             ..result
         })
+    }
+
+    fn fork(&mut self, spec: &RunSpec<'_>) -> Option<RunResult> {
+        let kept = (self.fork_server.take()).filter(|it| it.has_limits(spec.limits));
+        let server = kept.or_else(|| ForkServer::start(self.program, spec.limits));
+        self.may_fork = server.is_some();
+        let mut server = server?;
+        let result = server.run(spec).ok()?;
+        let (name, cpu) = (self.program.name(), result.facts().cpu);
+        tracing::debug!("ran a fork of {name} for {cpu:.1?}");
+        self.fork_server = Some(server);
+        Some(result)
     }
 
     fn measure(&mut self, spec: &RunSpec<'_>) -> Result<RunResult, SandboxError> {
@@ -158,18 +189,13 @@ fn fill_scratch(
     session: &mut Session,
     spec: &RunSpec<'_>,
 ) -> Result<Option<ScratchFolder>, SandboxError> {
-    let mut own_files = (spec.program.data_files().filter(|_| spec.has_data_files)).peekable();
-    if spec.files.is_empty()
-        && spec.collect.is_empty()
-        && spec.folder.is_none()
-        && own_files.peek().is_none()
-    {
+    if !spec.needs_scratch() {
         return Ok(None);
     }
     let given = spec.files.iter().map(|(name, _)| *name);
     session.start_in_scratch(&Vec::from_iter(given.chain(spec.collect.iter().copied())));
     let scratch = session.runner.scratch()?;
-    for (name, bytes) in own_files {
+    for (name, bytes) in spec.data_files() {
         create_inside(&scratch.path(), name.as_ref())?.write_all(bytes)?;
     }
     for (name, data) in &spec.files {

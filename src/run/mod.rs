@@ -10,6 +10,7 @@ mod data;
 mod digest;
 mod executor;
 mod folder;
+mod fork_server;
 mod machine;
 mod margin;
 pub(crate) mod pool;

@@ -51,6 +51,19 @@ impl<'a> RunSpec<'a> {
         }
     }
 
+    /// The files of the program that the run finds in its folder.
+    pub(super) fn data_files(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
+        self.program.data_files().filter(|_| self.has_data_files)
+    }
+
+    /// Whether any file goes into the scratch folder, or comes out of it.
+    pub(super) fn needs_scratch(&self) -> bool {
+        !self.files.is_empty()
+            || !self.collect.is_empty()
+            || self.folder.is_some()
+            || self.data_files().next().is_some()
+    }
+
     /// Reads the spec's folder back, once the run has ended.
     pub fn folder_in(&self, scratch: Option<&ScratchFolder>) -> Result<Folder, String> {
         match scratch.zip(self.folder) {

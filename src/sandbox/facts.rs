@@ -36,6 +36,17 @@ pub(crate) enum Ending {
     Signalled(i32),
 }
 
+impl Ending {
+    /// From the status that `wait` gives.
+    pub fn of_status(status: i32) -> Self {
+        if libc::WIFEXITED(status) {
+            Self::Exited(libc::WEXITSTATUS(status))
+        } else {
+            Self::Signalled(libc::WTERMSIG(status))
+        }
+    }
+}
+
 /// Why the sandbox ended a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stop {

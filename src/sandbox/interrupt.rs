@@ -52,6 +52,6 @@ pub(crate) fn requested() -> bool {
 }
 
 /// Becomes readable when a stop is requested.
-pub(super) fn bell() -> Option<BorrowedFd<'static>> {
+pub(crate) fn bell() -> Option<BorrowedFd<'static>> {
     HANDLER.get().map(|handler| handler.bell.as_fd())
 }

@@ -61,7 +61,7 @@ impl Search<'_> {
         let equip = || {
             Ok((
                 self.vetter.session()?,
-                self.vetter.validators.inspector(Reuse::Allowed),
+                self.vetter.validators.inspector(Reuse::Allowed).forking(),
             ))
         };
         let verdicts = parallel::map(due, self.jobs(), equip, |(session, inspector), at| {

@@ -229,11 +229,7 @@ impl Reaper {
             }
             self.peak_memory = self.peak_memory.max(peak_memory(&usage));
             if id == self.first && self.ending.is_none() {
-                self.ending = Some(if libc::WIFEXITED(status) {
-                    Ending::Exited(libc::WEXITSTATUS(status))
-                } else {
-                    Ending::Signalled(libc::WTERMSIG(status))
-                });
+                self.ending = Some(Ending::of_status(status));
             }
         }
     }
