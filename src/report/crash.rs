@@ -37,16 +37,16 @@ pub(super) fn uncaught(stderr: &str) -> Option<String> {
     if lines.any(|line| line.starts_with("An unhandled exception occurred")) {
         return Some(lines.next()?.chars().take(LONGEST_EXCEPTION).collect());
     }
-    let last: &str = stderr.trim_end().lines().next_back()?;
-    let words: String = if let Some((_, rest)) = stderr.rsplit_once(THROWN) {
-        let name: &str = rest.split('\'').next()?;
+    let last = stderr.trim_end().lines().next_back()?;
+    let words = if let Some((_, rest)) = stderr.rsplit_once(THROWN) {
+        let name = rest.split('\'').next()?;
         match last.trim().strip_prefix("what():") {
             Some(what) => format!("{name}: {}", what.trim()),
             None => name.to_owned(),
         }
     } else {
-        let name: &str = last.split(':').next()?;
-        let is_python: bool = stderr.contains("  File \"")
+        let name = last.split(':').next()?;
+        let is_python = stderr.contains("  File \"")
             && !name.contains(' ')
             && ["Error", "Exception", "StopIteration"]
                 .iter()
@@ -93,7 +93,7 @@ mod tests {
     #[test]
     fn an_exception_is_told_from_a_debug_message() {
         let python = "  File \"a.py\", line 1, in f\n    input()\nEOFError: EOF when reading\n";
-        let words: String = uncaught(python).unwrap();
+        let words = uncaught(python).unwrap();
         assert_eq!(words, "EOFError: EOF when reading");
         assert!(exception_advice(&words).contains("more lines"));
         let cpp =

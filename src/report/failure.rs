@@ -38,7 +38,7 @@ impl Scene {
 
 /// The failure in one line, which may be long. `None` where it passed, or its details are hidden.
 pub(crate) fn summary(test: &TestResult) -> Option<String> {
-    let detail: &Detail = test.detail.as_deref()?;
+    let detail = test.detail.as_deref()?;
     let first_line = |text: &str| escape(text.trim().lines().next().unwrap_or_default().as_bytes());
     Some(match &detail.cause {
         Cause::Mismatch(mismatch) => headline(mismatch),
@@ -166,8 +166,7 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
             stderr => format!("{report}\n{stderr}"),
         };
     }
-    let prose =
-        |text: &str| -> Vec<String> { wrap(text, 0, width).lines().map(str::to_owned).collect() };
+    let prose = |text: &str| Vec::from_iter(wrap(text, 0, width).lines().map(str::to_owned));
     let is_rejected = matches!(detail.cause, Cause::Rejected { .. });
     let is_long = |message: &&String| {
         !is_rejected || message.trim().contains('\n') || message.len() > width * 2
@@ -189,11 +188,8 @@ pub(crate) fn render(test: &TestResult, scene: Scene) -> String {
     if let Some(pass) = detail.pass {
         title = format!("pass {pass}: {title}");
     }
-    let mut lead: Vec<String> = prose(&title)
-        .iter()
-        .take(MESSAGE_LINES)
-        .map(|line| paint(STRONG, line))
-        .collect();
+    let title = prose(&title).into_iter().take(MESSAGE_LINES);
+    let mut lead = Vec::from_iter(title.map(|line| paint(STRONG, &line)));
     lead.extend(prose(&explanation(
         test,
         detail,
@@ -245,7 +241,7 @@ fn standard_error(test: &TestResult, detail: &Detail, width: usize) -> Vec<Strin
     if test.stderr.is_some() {
         return whole_stderr(test);
     }
-    let pieces: Vec<&[u8]> = detail.stderr.split(|byte| *byte == b'\t').collect();
+    let pieces = Vec::from_iter(detail.stderr.split(|byte| *byte == b'\t'));
     let lines = match detail.cause {
         Cause::Crash(_) => CRASH_STDERR_LINES,
         _ => STDERR_LINES,
@@ -258,11 +254,11 @@ fn standard_error(test: &TestResult, detail: &Detail, width: usize) -> Vec<Strin
 
 fn dialogue(detail: &Detail) -> Option<Vec<u8>> {
     let line = |(speaker, text): &(Speaker, Vec<u8>)| {
-        let label: &[u8] = match speaker {
-            Speaker::Solution => b"solution   > ",
-            Speaker::Interactor => b"interactor < ",
+        let label = match speaker {
+            Speaker::Solution => "solution   > ",
+            Speaker::Interactor => "interactor < ",
         };
-        [label, text.trim_ascii_end(), b"\n"].concat()
+        [label.as_bytes(), text.trim_ascii_end(), b"\n"].concat()
     };
     Some(detail.dialogue.iter().flat_map(line).collect()).filter(|_| !detail.dialogue.is_empty())
 }
