@@ -158,7 +158,7 @@ impl<'a> Checker<'a> {
             Some(Cause::Crash(Ending::Exited(_))) | None => (convention.read)(&reply),
             Some(cause) => Err(mishap(&cause, limits)),
         };
-        let message = (convention.message)(&reply);
+        let message = self.program.plain_text(&(convention.message)(&reply));
         let message = String::from_iter(message.trim().chars().take(LONGEST_MESSAGE));
         Ruling {
             message: Some(message).filter(|text| !text.is_empty()),

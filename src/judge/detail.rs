@@ -7,7 +7,7 @@ use super::{case, crash_site};
 use crate::problem::Rules;
 use crate::program::Program;
 use crate::run::{Data, start_of};
-use crate::sandbox::{Captured, plain_paths};
+use crate::sandbox::Captured;
 
 const SHORT_INPUT: usize = 600;
 const SHOWN_OUTPUT: u64 = 600;
@@ -66,8 +66,7 @@ pub(super) fn tidy_stderr(stderr: &Captured, program: &Program) -> String {
 
 /// Leaves out the grader's own folders, and what a sanitizer says about code that is not the program's.
 fn tidy(stderr: &str, program: &Program) -> String {
-    let built = (program.folder()).map_or(String::new(), |folder| format!("{}/", folder.display()));
-    let text = plain_paths(stderr).replace(&built, "");
+    let text = program.plain_text(stderr);
     if program.is_debug {
         crash_site::own_part(&text, &program.bundle)
     } else {

@@ -36,10 +36,7 @@ pub(crate) fn mishap(cause: &Cause, limits: RunLimits) -> String {
 
 /// The end of what a program wrote, where the reason for its failure usually is.
 pub(crate) fn last_words(program: &Program, said: &[u8]) -> String {
-    let mut said: String = String::from_utf8_lossy(said).into_owned();
-    if let Some(folder) = program.folder() {
-        said = said.replace(&format!("{}/", folder.display()), "");
-    }
+    let said = program.plain_text(&String::from_utf8_lossy(said));
     let lines: Vec<String> = (said.trim().lines())
         .map(|line| line.chars().take(LONGEST_LINE_SAID).collect())
         .collect();

@@ -11,7 +11,8 @@ use super::template::Values;
 use super::{Bundle, CacheEntry, Language};
 use crate::files::MIB;
 use crate::sandbox::{
-    Launch, Launcher, RunLimits, Runner, SandboxError, View, memory_file, seal, static_size,
+    Launch, Launcher, RunLimits, Runner, SandboxError, View, memory_file, plain_paths, seal,
+    static_size,
 };
 
 /// Room in the scratch folder for the files that the grader puts there.
@@ -104,6 +105,16 @@ impl Program {
     /// Where its built files lie.
     pub fn folder(&self) -> Option<&Path> {
         self.built.as_deref().map(CacheEntry::path)
+    }
+
+    /// What it printed, without the folders of the sandbox and the cache, which tell a reader nothing.
+    pub fn plain_text(&self, printed: &str) -> String {
+        // The sandbox's folder goes first, since it may stand before the cache's.
+        let text = plain_paths(printed);
+        match self.folder() {
+            Some(folder) => text.replace(&format!("{}/", folder.display()), ""),
+            None => text,
+        }
     }
 
     /// The files that came with its sources and are no code: a run finds them in its folder.

@@ -1,6 +1,6 @@
 //! Checker programs, several passes, named files and extra sources.
 
-use crate::support::{SUM_IN_SHELL, Workspace};
+use crate::support::{Ran, SUM_IN_SHELL, Workspace};
 
 fn with_checker(script: &str, keys: &str) -> Workspace {
     let work = Workspace::new();
@@ -367,4 +367,22 @@ fn a_panic_in_a_thread_is_a_crash() {
         work.run(&["test", "main.rs", "--json"]).verdict_row(),
         "RE RE RE"
     );
+}
+
+#[test]
+fn a_checker_or_a_generator_names_its_files_without_the_graders_folders() {
+    // Only a cache below /tmp is mounted aside, which a resolved path then shows.
+    let cache = tempfile::tempdir_in("/tmp").unwrap();
+    let work = with_checker("echo \"at $(realpath \"$0\"):1\" >&2; exit 1", "");
+    work.write("sum.sh", SUM_IN_SHELL)
+        .write("solutions/accepted/sum.sh", SUM_IN_SHELL);
+    let run = |args: &[&str]| Ran::of(work.command(args).env("XDG_CACHE_HOME", cache.path()));
+    let ran = run(&["test", "sum.sh", "--json"]).exits(1);
+    assert_eq!(ran.each_test("message"), ["at check.sh:1"]);
+
+    work.write("check.sh", "exit 0")
+        .write("gen.sh", "echo \"at $(realpath \"$0\"):1\" >&2; exit 1");
+    run(&["stress", "sum.sh", "--generator", "gen.sh"])
+        .exits(3)
+        .says("at gen.sh:1");
 }
