@@ -39,11 +39,10 @@ pub(crate) struct Bundle {
 }
 
 impl Bundle {
-    /// Python compiles a whole file before it runs any of it, so a run that ends well shows that the
-    /// check would pass. For a short job that saves one start of the interpreter in six.
+    /// Leaves the check of a single file to its runs, where one that ends well shows that it would
+    /// pass. For a short job that saves one start of the interpreter in six.
     pub fn defer_check(&mut self, language: &Language) {
-        let only_parses = (language.compile.iter()).any(|it| it.ends_with("-m py_compile {main}"));
-        self.defers_check = only_parses && self.files.len() == 1;
+        self.defers_check = language.run_checks_syntax && self.files.len() == 1;
     }
 
     pub fn main_text(&self) -> &[u8] {

@@ -54,7 +54,12 @@ impl Config {
                     Some(Value::Table(table)) => table,
                     _ => Table::new(),
                 };
-                lay_over(&mut table, &changes["languages"][id.get_ref()]);
+                let own = &changes["languages"][id.get_ref()];
+                // The user's command may check more than syntax.
+                if own.get("compile").is_some() {
+                    table.remove("run_checks_syntax");
+                }
+                lay_over(&mut table, own);
                 let mut language = language(id.get_ref(), table.into());
                 if language.run.is_empty() {
                     let meant = nearest(id.get_ref(), tables.keys().map(String::as_str));

@@ -36,6 +36,7 @@ pub(crate) struct Language {
     pub(super) precompile: Option<String>,
     pub(super) precompile_sample: Option<String>,
     pub(super) run: String,
+    pub(super) run_checks_syntax: bool,
     pub(super) env: BTreeMap<String, String>,
     pub(super) debug_env: BTreeMap<String, String>,
     pub libraries: Vec<PathBuf>,

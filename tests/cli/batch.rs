@@ -213,3 +213,15 @@ fn python_that_does_not_parse_is_a_compile_error_and_a_crash_is_not() {
         );
     }
 }
+
+#[test]
+fn a_language_says_whether_its_runs_stand_in_for_its_check() {
+    let work = Workspace::new();
+    let picky = "compile = '''bash -c '! grep -q read \"$0\"' {main}'''\nrun = 'bash {folder}/{main}'\nprobe = ':'\nlocate = '-c \"command -v bash\"'";
+    for (keys, verdict) in [("", "CE"), ("run_checks_syntax = true", "AC")] {
+        let config = format!("[languages.python]\n{picky}\n{keys}\n");
+        work.write(".config/grader/config.toml", config);
+        let results = judged(&work, &[], &[job(1, "python", SUM_IN_SHELL)]);
+        assert_eq!(verdicts(&results), [verdict]);
+    }
+}
