@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 
+use super::bundle::create_inside;
 use super::compile::{argument, check_each, compile_units};
 use super::diagnostics::{encoding_note, with_private_part};
 use super::flags::with_added;
@@ -19,6 +21,9 @@ use super::{
     SourcePath, pypy,
 };
 use crate::sandbox::Launcher;
+
+/// The folder of a build that holds its language's `library_files`.
+const OWN_LIBRARY: &str = ".library";
 
 pub(crate) struct Builder {
     pub launcher: Arc<Launcher>,
@@ -119,6 +124,10 @@ impl Builder {
             invocation.use_tools([self.tool(name, None, language)?]);
         }
         invocation.values.set("folder", [built.path().display()]);
+        if !language.library_files.is_empty() {
+            let own = built.path().join(OWN_LIBRARY);
+            invocation.use_libraries(language.libraries.iter().chain([&own]));
+        }
         invocation.values.set("main", [&bundle.main]);
         let stem = Path::new(&bundle.main).with_extension("");
         invocation.values.set("main_stem", [stem.display()]);
@@ -175,6 +184,10 @@ impl Builder {
         let mut deed = "reused the build of";
         let built = self.cache.entry("builds", key, |folder| {
             deed = "built";
+            for (name, text) in &language.library_files {
+                let name = Path::new(OWN_LIBRARY).join(name);
+                create_inside(folder, &name)?.write_all(text.as_bytes())?;
+            }
             self.make(language, bundle, secrets, debug, folder)
         })?;
         tracing::info!("{deed} {} as {}", bundle.main, language.name);
@@ -313,14 +326,11 @@ impl Builder {
             flags.extend(words(&language.debug_flags, language)?);
             invocation.env.extend(language.debug_env.clone());
         }
-        let libraries =
-            Vec::from_iter(language.libraries.iter().map(|path| path.to_string_lossy()));
+        invocation.use_libraries(&language.libraries);
         let values = &mut invocation.values;
         values.set("flags", flags);
         values.set("main", [argument(&bundle.main)]);
         values.set("sources", bundle.units.iter().map(|unit| argument(unit)));
-        values.set("library", &libraries);
-        values.set("libraries", [libraries.join(":")]);
         values.set("home", [std::env::home_dir().unwrap_or_default().display()]);
         values.set("precompiled", [""; 0]);
         values.set("compiler_cache", [""; 0]);
@@ -340,6 +350,12 @@ impl Builder {
 }
 
 impl Invocation {
+    fn use_libraries<'a>(&mut self, folders: impl IntoIterator<Item = &'a PathBuf>) {
+        let folders = Vec::from_iter(folders.into_iter().map(|path| path.to_string_lossy()));
+        self.values.set("library", &folders);
+        self.values.set("libraries", [folders.join(":")]);
+    }
+
     pub(super) fn use_tools(&mut self, tools: impl IntoIterator<Item = Tool>) {
         for tool in tools {
             let folder = tool.path.parent().unwrap_or(&tool.path).to_owned();

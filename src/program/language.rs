@@ -40,6 +40,7 @@ pub(crate) struct Language {
     pub(super) env: BTreeMap<String, String>,
     pub(super) debug_env: BTreeMap<String, String>,
     pub libraries: Vec<PathBuf>,
+    pub(super) library_files: BTreeMap<String, String>,
     pub(super) reads: Vec<PathBuf>,
     pub(super) needs: Vec<String>,
     pub(super) locate: Option<String>,

@@ -75,7 +75,7 @@ fn rust() {
     assert_language("main.rs", "rust", &[("giant", "MLE memory")]);
 }
 
-const PYTHON: [(&str, &str); 2] = [("pool", "yes"), ("giant", "MLE memory")];
+const PYTHON: [(&str, &str); 3] = [("pool", "yes"), ("table", "yes"), ("giant", "MLE memory")];
 
 #[test]
 #[ignore = "needs python3"]
