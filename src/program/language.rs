@@ -89,6 +89,12 @@ impl Language {
         words.any(|word| word.ends_with("{main}"))
     }
 
+    /// Whether a program may look for this file in its working folder. That holds for data, and for
+    /// code where it is loaded as by `source ./lib.sh`, which no parser of ours rules out.
+    pub(super) fn may_open(&self, path: &Path) -> bool {
+        !self.is_source_or_header(path) || self.is_interpreted() && self.grammar().is_none()
+    }
+
     /// Whether the toolchain must be told every source, because it does not find them itself.
     pub(super) fn links_sources(&self) -> bool {
         !self.is_interpreted() && self.has_placeholder("{sources}")

@@ -117,12 +117,12 @@ impl Program {
         }
     }
 
-    /// The files that came with its sources and are no code: a run finds them in its folder.
+    /// The files that came with its main file, and that a run finds in its working folder.
     pub fn data_files(&self) -> impl Iterator<Item = (&String, &Vec<u8>)> {
         let written = self.language.as_ref().filter(|it| !it.endings.is_empty());
         self.bundle.files.iter().filter(move |(name, _)| {
             **name != self.bundle.main
-                && written.is_some_and(|language| !language.is_source_or_header(name.as_ref()))
+                && written.is_some_and(|language| language.may_open(name.as_ref()))
         })
     }
 

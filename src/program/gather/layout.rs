@@ -71,7 +71,7 @@ pub(super) fn bundle(draft: &Draft<'_>) -> Bundle {
         );
     }
     // A run starts among the data, which it opens as from the main file's folder.
-    let is_data = |place: &&PathBuf| !draft.language.is_source_or_header(place);
+    let is_data = |place: &&PathBuf| draft.language.may_open(place);
     let beside = (draft.files.keys().filter(is_data))
         .filter(|place| root != draft.folder && **place != draft.submitted)
         .filter_map(|place| Some((place.strip_prefix(&draft.folder).ok()?, place)));

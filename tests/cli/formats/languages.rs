@@ -159,3 +159,11 @@ fn a_stray_file_in_one_of_them_changes_no_folder_and_no_class() {
     );
     assert_eq!(ran.standings().len(), 2);
 }
+
+#[test]
+fn a_script_loads_its_other_files_from_the_working_folder() {
+    let work = Workspace::with_sums();
+    work.write("ann/main.sh", "source ./lib/add.sh\n")
+        .write("ann/lib/add.sh", SUM_IN_SHELL);
+    work.run(&["test", "ann"]).exits(0);
+}
