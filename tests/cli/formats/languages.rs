@@ -167,3 +167,14 @@ fn a_script_loads_its_other_files_from_the_working_folder() {
         .write("ann/lib/add.sh", SUM_IN_SHELL);
     work.run(&["test", "ann"]).exits(0);
 }
+
+#[test]
+#[ignore = "needs mcs"]
+fn a_main_in_a_comment_or_a_string_of_csharp_is_none() {
+    let work = Workspace::with_sums();
+    let (_, [(main, text), (helper, library)], _) = PROGRAMS[0];
+    let remarks = "// static void Main() {}\n/*\nMain() */ class Help { string how = \"Main()\"; }";
+    work.write(&format!("ann/{main}"), text)
+        .write(&format!("ann/{helper}"), format!("{library}\n{remarks}"));
+    work.run(&["test", "ann"]).exits(0);
+}
