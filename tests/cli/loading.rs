@@ -333,3 +333,17 @@ fn a_test_past_the_deepest_level_is_refused_and_not_dropped() {
     let ran = work.run(&["test", "-c", "true"]);
     ran.exits(2).says("at most 32 folders deep");
 }
+
+#[test]
+fn an_archive_that_may_hold_more_tests_is_named() {
+    for (name, is_named) in [
+        ("tests/more.zip", true),
+        ("tests.tar.gz", true),
+        ("2.in.gz", true),
+        ("homework.zip", false),
+    ] {
+        let work = Workspace::with_sums();
+        let ran = work.write(name, "").run(&["test", "sum.sh"]).exits(0);
+        assert_eq!(ran.err.contains(name), is_named, "{ran:#?}");
+    }
+}

@@ -26,7 +26,9 @@ const SOURCE_ENDINGS: &str = "c cc cpp cxx c++ cs d dpr go hs java js kt lua ml 
 
 const OTHER_ENDINGS: &str = "h hpp o obj so dll exe class jar pyc bat cmd ps1 cmake mk md rst tex \
     aux html htm css pdf doc docx odt xls xlsx ppt pptx png jpg jpeg gif svg webp ico toml yaml yml \
-    ini cfg conf lock log err desc hint interaction ipynb iml sln zip gz tgz xz tar rar 7z";
+    ini cfg conf lock log err desc hint interaction ipynb iml sln";
+
+const ARCHIVE_ENDINGS: &str = "zip gz tgz xz tar rar 7z";
 
 const PROJECT_FILES: &str = "makefile makefile.in manifest.in requirements.in requirements.txt \
     config.h.in cmakelists.txt readme readme.txt license license.txt nohup.out a.out";
@@ -271,9 +273,14 @@ pub(super) fn is_source(path: &str) -> bool {
     is_in(SOURCE_ENDINGS, ending(path))
 }
 
+pub(super) fn is_archive(path: &str) -> bool {
+    is_in(ARCHIVE_ENDINGS, ending(path))
+}
+
 /// Whether it could be an input or an answer.
 pub(super) fn is_data(path: &str) -> bool {
     !(is_source(path)
+        || is_archive(path)
         || is_in(OTHER_ENDINGS, ending(path))
         || is_in(PROJECT_FILES, split_folder(path).1))
 }

@@ -120,6 +120,7 @@ impl Search<'_> {
         let apart = files.extract_if(.., |file| is_among(&NOT_TESTS, top_of(&file.name)));
         let apart = Paired::of(apart.collect())?;
         (self.strays).extend(apart.pairs.into_iter().map(|pair| pair.input.path));
+        self.note_archives(&files, true);
         self.account(Paired::of(files)?, true);
         Ok(())
     }
@@ -175,10 +176,24 @@ impl Search<'_> {
         for (folder, ..) in shown {
             own.extend(self.list(self.root, &folder, DEEPEST)?);
         }
+        self.note_archives(&own, false);
         let mut paired = Paired::of(own)?;
         self.set_scratch_aside(&mut paired);
         self.account(paired, false);
         Ok(())
+    }
+
+    /// An archive may hold further tests. It raises no doubt, since it often holds the same ones.
+    fn note_archives(&mut self, files: &[File], is_test_folder: bool) {
+        let may_hold_tests = |name: &str| {
+            is_test_folder
+                || name.contains('/')
+                || is_among(&TEST_FOLDERS, name.split('.').next().unwrap_or_default())
+                || naming::by_ending(without_ending(name)).is_some()
+        };
+        let archives =
+            (files.iter()).filter(|it| naming::is_archive(&it.name) && may_hold_tests(&it.name));
+        (self.diagnostics.unused).extend(archives.map(|file| file.path.clone()));
     }
 
     /// Beside other tests, `input.txt` and `output.txt` are often what a run by hand has left.
