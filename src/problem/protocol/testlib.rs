@@ -37,6 +37,11 @@ pub(super) fn read(reply: &Reply<'_>) -> Result<Decision, String> {
                 "printed the score {score} and exited with code 0, as a CMS checker does; \
                  set `protocol = \"cms\"`, or print nothing but messages"
             )),
+            _ if says_wrong_answer(reply, &printed) => Err(
+                "said that the answer is wrong and exited with code 0, which accepts it; \
+                 exit with 1 to reject"
+                    .into(),
+            ),
             _ => Ok(Decision::Accepted),
         },
         1 => Ok(Decision::WrongAnswer),
@@ -62,6 +67,15 @@ pub(super) fn message(reply: &Reply<'_>) -> String {
         Some(verdict) if printed.len() - verdict.len() > LONGEST_PREAMBLE => verdict.into(),
         _ => printed,
     }
+}
+
+/// Whether its last line is a rejection in words of its own, which the exit code contradicts.
+fn says_wrong_answer(reply: &Reply<'_>, printed: &str) -> bool {
+    let last = printed.trim().lines().next_back().unwrap_or_default();
+    let words = last.to_lowercase();
+    (words == "wa" || words.starts_with("wrong answer"))
+        && last_verdict(printed, &[OK]).is_none()
+        && !(reply.output_mentions)(last)
 }
 
 /// Returns the text from the last line that starts with one of the marks.

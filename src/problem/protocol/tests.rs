@@ -95,6 +95,19 @@ fn a_cms_score_is_never_taken_for_a_testlib_acceptance() {
     }
 }
 
+#[test]
+fn a_rejection_in_words_is_never_taken_for_an_acceptance() {
+    for said in ["WA\n", "debug\nWrong Answer: 2 is not 3"] {
+        let reply = reply(0, said, "");
+        assert!((TESTLIB.read)(&reply).unwrap_err().contains("exit with 1"));
+        let quoting = Reply {
+            output_mentions: &|text| said.contains(text),
+            ..reply
+        };
+        assert_eq!((TESTLIB.read)(&quoting), Ok(Accepted));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
