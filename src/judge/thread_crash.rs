@@ -1,15 +1,15 @@
 //! Notices a thread that died of an exception in a program that still exited with 0.
 //!
-//! Contestants run `main` in a thread to get a large stack. Java and Python then exit with 0
-//! whatever the thread throws, and the crash would read as a wrong answer.
+//! Contestants run `main` in a thread to get a large stack. Java, Python and Ruby then exit with
+//! 0 whatever the thread throws, and the crash would read as a wrong answer.
 
 use super::facts::short_of_disk;
 use super::{Cause, cause_of};
 use crate::program::Program;
 use crate::sandbox::{Ending, Facts, RunLimits};
 
-/// A program that only prints the trace of an exception that it caught does not say this.
-const THREAD_MARK: &str = " in thread ";
+/// A program that only prints the trace of an exception that it caught says none of these.
+const THREAD_MARKS: [&str; 2] = [" in thread ", "> terminated with exception"];
 /// Rust names the thread and the panic in one line.
 const PANIC_MARK: &str = " panicked at ";
 
@@ -21,7 +21,8 @@ pub(super) fn thread_crash(facts: &Facts, limits: RunLimits, program: &Program) 
     }
     let stderr = facts.stderr.text();
     let marks = &program.language.as_ref()?.uncaught;
-    let has_thrown = stderr.contains(THREAD_MARK) && marks.iter().any(|it| stderr.contains(it));
+    let has_thrown = THREAD_MARKS.iter().any(|it| stderr.contains(it))
+        && marks.iter().any(|it| stderr.contains(it));
     let has_panicked =
         (stderr.lines()).any(|it| it.starts_with("thread '") && it.contains(PANIC_MARK));
     if !facts.succeeded() || !(has_thrown || has_panicked) {

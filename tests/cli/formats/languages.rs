@@ -178,3 +178,12 @@ fn a_main_in_a_comment_or_a_string_of_csharp_is_none() {
         .write(&format!("ann/{helper}"), format!("{library}\n{remarks}"));
     work.run(&["test", "ann"]).exits(0);
 }
+
+#[test]
+#[ignore = "needs ruby"]
+fn a_ruby_thread_that_dies_is_a_crash() {
+    let work = Workspace::with_sums();
+    let source = "thread = Thread.new { raise 'lost' }\nsleep 0.01 while thread.alive?\n";
+    let ran = work.write("a.rb", source).run(&["test", "a.rb", "--json"]);
+    assert_eq!(ran.verdict_row(), "RE RE RE");
+}
