@@ -37,9 +37,11 @@ pub(crate) struct Language {
     pub(super) precompile_sample: Option<String>,
     pub(super) run: String,
     pub(super) fork: Option<String>,
+    pub(super) run_checks_syntax: bool,
     pub(super) env: BTreeMap<String, String>,
     pub(super) debug_env: BTreeMap<String, String>,
     pub libraries: Vec<PathBuf>,
+    pub(super) library_files: BTreeMap<String, String>,
     pub(super) reads: Vec<PathBuf>,
     pub(super) needs: Vec<String>,
     pub(super) locate: Option<String>,
@@ -86,6 +88,12 @@ impl Language {
     pub(super) fn is_interpreted(&self) -> bool {
         let mut words = self.run.split([' ', '"', '\'']);
         words.any(|word| word.ends_with("{main}"))
+    }
+
+    /// Whether a program may look for this file in its working folder. That holds for data, and for
+    /// code where it is loaded as by `source ./lib.sh`, which no parser of ours rules out.
+    pub(super) fn may_open(&self, path: &Path) -> bool {
+        !self.is_source_or_header(path) || self.is_interpreted() && self.grammar().is_none()
     }
 
     /// Whether the toolchain must be told every source, because it does not find them itself.

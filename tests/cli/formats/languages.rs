@@ -159,3 +159,31 @@ fn a_stray_file_in_one_of_them_changes_no_folder_and_no_class() {
     );
     assert_eq!(ran.standings().len(), 2);
 }
+
+#[test]
+fn a_script_loads_its_other_files_from_the_working_folder() {
+    let work = Workspace::with_sums();
+    work.write("ann/main.sh", "source ./lib/add.sh\n")
+        .write("ann/lib/add.sh", SUM_IN_SHELL);
+    work.run(&["test", "ann"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs mcs"]
+fn a_main_in_a_comment_or_a_string_of_csharp_is_none() {
+    let work = Workspace::with_sums();
+    let (_, [(main, text), (helper, library)], _) = PROGRAMS[0];
+    let remarks = "// static void Main() {}\n/*\nMain() */ class Help { string how = \"Main()\"; }";
+    work.write(&format!("ann/{main}"), text)
+        .write(&format!("ann/{helper}"), format!("{library}\n{remarks}"));
+    work.run(&["test", "ann"]).exits(0);
+}
+
+#[test]
+#[ignore = "needs ruby"]
+fn a_ruby_thread_that_dies_is_a_crash() {
+    let work = Workspace::with_sums();
+    let source = "thread = Thread.new { raise 'lost' }\nsleep 0.01 while thread.alive?\n";
+    let ran = work.write("a.rb", source).run(&["test", "a.rb", "--json"]);
+    assert_eq!(ran.verdict_row(), "RE RE RE");
+}
