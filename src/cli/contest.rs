@@ -7,18 +7,16 @@ use clap::Args;
 
 use super::contest_results::{self, open_store};
 use super::exit::{Failure, Outcome};
+use super::grading_run::{Finished, finish, resumable};
 use super::judge_args::JudgeArgs;
-use super::progress::Progress;
-use super::queued::{self, Address};
+use super::queued::Address;
 use super::rule_args::RuleArgs;
 use super::{cache, console};
 use crate::author::Budget;
 use crate::class::{JOURNAL, Options, Shard};
 use crate::contest::{Contest, GREATEST_FACTOR, LEAST_FACTOR, ProblemOptions, Stress};
-use crate::judge::{Error, Fault};
 use crate::package::Purpose;
-use crate::report::records::record;
-use crate::report::{contest as report, grid, inputs, scoreboard};
+use crate::report::{contest as report, inputs};
 use crate::results::{Document, Narrowing};
 use crate::run::Reuse;
 
@@ -173,27 +171,12 @@ fn judge_again(args: &ContestArgs, out: &Path) -> Outcome {
         is_queued: queue.is_some(),
     };
     let run = contest.plan(&judge, &problems, &options, open_store(out)?)?;
-    let sandbox = match queue {
-        Some(_) => "of each worker".into(),
-        None => judge.sandbox().to_string(),
-    };
-    for problem in &problems {
-        args.say(&grid::title(problem, &sandbox, console::width()));
-    }
-    let workload = (run.batch.pending.len(), run.unchanged);
-    args.say(&scoreboard::workload(workload.0, workload.1));
-
-    let progress = Progress::new(workload.0, "submissions");
-    let finished = run.finish(
-        |batch, on_reply| match &queue {
-            Some(address) => queued::judge(address, batch, &progress, on_reply),
-            None => batch.judge_here(on_reply),
-        },
-        record,
-        || progress.advance(1),
-    );
-    drop(progress);
-    let (mut document, store) = finished.map_err(resumable)?;
+    let Finished {
+        mut document,
+        store,
+        judged,
+        unchanged,
+    } = finish(run, queue.as_ref(), |text| args.say(text))?;
     if args.stress {
         let stress = Stress {
             judge: &judge,
@@ -215,15 +198,5 @@ fn judge_again(args: &ContestArgs, out: &Path) -> Outcome {
     contest_results::write(&store, &document, true)?;
     store.remove(JOURNAL)?;
     cache::precompile_later(&judge);
-    contest_results::conclude(&document, Some(out), args.json, workload)
-}
-
-fn resumable(error: Error) -> Error {
-    match error.fault {
-        Fault::Interrupted => Error::new(
-            error.fault,
-            "interrupted; what was judged is stored, and the same command goes on from there",
-        ),
-        _ => error,
-    }
+    contest_results::conclude(&document, Some(out), args.json, (judged, unchanged))
 }

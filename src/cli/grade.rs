@@ -6,18 +6,17 @@ use clap::Args;
 use serde::Serialize;
 
 use super::exit::{Failure, Outcome};
+use super::grading_run::{Finished, finish};
 use super::judge_args::JudgeArgs;
 use super::min_score::MinScoreArgs;
-use super::progress::Progress;
-use super::queued::{self, Address};
+use super::queued::Address;
 use super::rule_args::{OnlyArgs, RuleArgs, warn_of};
 use super::{cache, console, gradebook};
 use crate::class::{self, JOURNAL, Options, Shard};
-use crate::judge::{Error, Fault, Judge};
+use crate::judge::Judge;
 use crate::package::{self, Purpose, problems_apart_from};
 use crate::problem::Problem;
-use crate::report::records::record;
-use crate::report::{grid, scoreboard};
+use crate::report::scoreboard;
 use crate::results::{Counted, CourseOptions, Document, Move, Narrowing, SameSources, moves};
 use crate::run::Reuse;
 
@@ -174,33 +173,12 @@ pub(super) fn run(args: &GradeArgs) -> Outcome {
         console::warn,
     )?;
     let say = |text: &str| console::print(if args.json { "" } else { text });
-    let sandbox = match queue {
-        Some(_) => "of each worker".into(),
-        None => judge.sandbox().to_string(),
-    };
-    for problem in &problems {
-        say(&grid::title(problem, &sandbox, console::width()));
-    }
-    let (judged, unchanged) = (run.batch.pending.len(), run.unchanged);
-    say(&scoreboard::workload(judged, unchanged));
-
-    let progress = Progress::new(judged, "submissions");
-    let finished = run.finish(
-        |batch, on_reply| match &queue {
-            Some(address) => queued::judge(address, batch, &progress, on_reply),
-            None => batch.judge_here(on_reply),
-        },
-        record,
-        || progress.advance(1),
-    );
-    drop(progress);
-    let (mut document, store) = finished.map_err(|error| match error.fault {
-        Fault::Interrupted => Error::new(
-            error.fault,
-            "interrupted; what was judged is stored, and the same command goes on from there",
-        ),
-        _ => error,
-    })?;
+    let Finished {
+        mut document,
+        store,
+        judged,
+        unchanged,
+    } = finish(run, queue.as_ref(), say)?;
 
     marker.mark(&mut document, store.previous.as_ref());
     gradebook::write_reports(&store, &document)?;

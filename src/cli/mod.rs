@@ -20,6 +20,7 @@ mod export;
 mod generate;
 mod grade;
 mod gradebook;
+mod grading_run;
 mod help;
 mod hints;
 mod judge_args;
