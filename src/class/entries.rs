@@ -1,6 +1,6 @@
 //! Finds what there is to judge of one author: each attempt at each problem, with its time.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -111,7 +111,14 @@ impl<'a> Finder<'a> {
                     .for_each(|(it, number)| it.origin.attempt = Some(number));
             }
         }
-        Ok(found.into_iter().flatten().collect())
+        let mut entries = Vec::from_iter(found.into_iter().flatten());
+        // A file that the teacher chose for one problem raises no doubt about another.
+        let decided = entries.iter().filter(|it| chosen[it.problem].is_some());
+        let judged = HashSet::<_>::from_iter(decided.map(|entry| entry.name.clone()));
+        for entry in &mut entries {
+            entry.passed_over.retain(|name| !judged.contains(name));
+        }
+        Ok(entries)
     }
 
     fn files(&mut self, author: &Author, uploads: &[&Upload]) -> Result<AuthorFiles<'a>, Error> {

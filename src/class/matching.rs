@@ -116,9 +116,16 @@ pub(super) fn matched(works: Vec<Author>, roster: &Roster) -> Matched {
     authors.sort_by_cached_key(|author| alphabetical(&author.person.name));
     let notice =
         |pairs: &[String]| format!("matched by a part of the name only: {}", listed(pairs));
+    // Each of these deserves a look, so none is left out.
+    let mut notices = Vec::from_iter(partial.chunks(5).map(notice));
+    if !unmatched.is_empty() && !roster.unknown_headings.is_empty() {
+        notices.push(format!(
+            "these columns of the roster are not read: {}; if one tells who is who, call it name, first name, last name, id or email",
+            listed(&roster.unknown_headings)
+        ));
+    }
     Matched {
-        // Each of these deserves a look, so none is left out.
-        notices: partial.chunks(5).map(notice).collect(),
+        notices,
         authors,
         names,
         unmatched,

@@ -38,6 +38,8 @@ pub(super) struct Roster {
     /// `None` for a plain list.
     pub export: Option<Export>,
     pub members: Vec<Member>,
+    /// The headings of a plain table that are not read, where it seems to have no names or no ids.
+    pub unknown_headings: Vec<String>,
 }
 
 pub(super) struct Member {
@@ -121,7 +123,19 @@ impl Roster {
             return Err(sheet
                 .refusal("lists nobody; give each student a line with a name, an id or an email"));
         }
+        let is_lacking = export.is_none() && (columns.name.is_empty() || columns.ids.is_empty());
+        let is_unknown = |(place, cell): &(usize, &String)| {
+            let heading = heading(cell);
+            !heading.is_empty()
+                && !is_known(&heading)
+                && ![columns.group, columns.time].contains(&Some(*place))
+        };
+        let header = sheet.header.iter().filter(|_| is_lacking);
+        let unknown = header
+            .flat_map(|it| it.cells.iter().enumerate())
+            .filter(is_unknown);
         Ok(Self {
+            unknown_headings: unknown.map(|(_, cell)| cell.trim().into()).collect(),
             sheet,
             export,
             members,

@@ -102,6 +102,21 @@ fn a_plain_roster_gives_everyone_a_row_however_it_was_saved() {
 }
 
 #[test]
+fn unknown_columns_of_a_roster_are_named_where_work_matches_nobody() {
+    let work = Workspace::with_course();
+    work.hand_in(&[("Ann Lee.sh", SUM)]).write(
+        "roster.csv",
+        "Nachname;Vorname;E-Mail;Group\nLee;Ann;a@example.org;Red\n",
+    );
+    work.graded(&GRADE, &ROSTER)
+        .says("these columns of the roster are not read: Nachname, Vorname; if one tells");
+
+    work.write("roster.csv", "name,section\nAnn Lee,A\n");
+    let ran = work.graded(&GRADE, &ROSTER);
+    assert!(!ran.err.contains("are not read"), "{}", ran.err);
+}
+
+#[test]
 fn an_ambiguous_match_is_named_and_gives_nobody_a_mark() {
     let work = Workspace::with_course();
     work.hand_in(&[("ann.sh", SUM), ("bob.sh", SUM)]).write(
@@ -376,6 +391,18 @@ fn adjustments_outlive_a_rejudge_and_show_beside_the_judged_score() {
         work.graded(&GRADE, &ADJUST).marks(),
         ["ann 25", "bob 0", "cy 25", "dee 0"]
     );
+}
+
+#[test]
+fn a_file_that_is_chosen_for_one_problem_is_not_passed_over_for_another() {
+    let work = Workspace::with_course();
+    work.hand_in(&[("ann/sum.sh", SAMPLE_ONLY), ("ann/second.sh", PRODUCT)])
+        .write("adjust.csv", "author,problem,file\nann,product,second.sh\n");
+    let doubt = "judged ann/sum.sh, and not ann/second.sh";
+    work.run(&GRADE_BOTH).exits(0).says(doubt);
+    let ran = work.graded(&GRADE_BOTH, &ADJUST);
+    assert_eq!(ran.marks(), ["ann 100", "ann 25"]);
+    assert!(!work.text_of("out/grades.csv").contains(doubt));
 }
 
 #[test]
