@@ -287,6 +287,17 @@ fn lateness_adjustments_attempts_and_same_sources_show() {
 
 #[test]
 #[ignore = "needs chromium"]
+fn an_id_is_shown_once() {
+    let work = Workspace::with_course();
+    work.hand_in(&[("s1.sh", SUM)])
+        .write("roster.csv", "name,id\nAnn,s1\nJo,s2\nJo,s3\n,s4\n");
+    work.graded(&GRADE, &["--roster", "roster.csv"]);
+    let mut page = open(&work, "", DESKTOP);
+    assert_eq!(page.texts(NAMES), ["Ann s1", "Jo (s2)", "Jo (s3)", "s4"]);
+}
+
+#[test]
+#[ignore = "needs chromium"]
 fn a_large_class_is_drawn_a_page_at_a_time() {
     let work = Workspace::new();
     let mut results: Value = serde_json::from_str(&stored("format-1.json")).unwrap();

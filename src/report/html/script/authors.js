@@ -54,10 +54,13 @@ function histogram(place, rows, problem) {
   };
 }
 
+// A namesake's name ends with the id, and someone with no name is called by it.
+const needsId = (row) => row.id && row.name !== row.id && !row.name.endsWith(`(${row.id})`);
+
 const nameColumn = {
   key: "name", title: data.isClass ? "Author" : "Solution", class: "name", isName: true, ascending: true,
   value: (row) => row.index,
-  draw: (row) => [row.name, row.id && make("small", { class: "faint" }, ` ${row.id}`), row.unmatched && [" ", tag(row.unmatched.split(":")[0])]],
+  draw: (row) => [row.name, needsId(row) && make("small", { class: "faint" }, ` ${row.id}`), row.unmatched && [" ", tag(row.unmatched.split(":")[0])]],
 };
 
 const tagsOf = (cell) => [cell.isLate && "late", cell.isAdjusted && "adjusted", cell.same && "same source"].filter(Boolean).map(tag);
