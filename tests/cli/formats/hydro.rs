@@ -152,6 +152,28 @@ fn a_checker_is_called_as_its_type_says() {
 }
 
 #[test]
+fn testlib_is_asked_for_and_may_come_from_a_library() {
+    let work = export(&["1"], "checker_type: testlib\nchecker: chk.c");
+    work.write(
+        "p/testdata/chk.c",
+        "#include \"testlib.h\"\nint main(void) { ACCEPT; }\n",
+    );
+    work.judge_on_p(SUM_IN_SHELL)
+        .exits(3)
+        .says("cannot be built (put testlib.h beside it)");
+
+    let config = format!(
+        "[languages.c]\nlibraries = ['{}']\n",
+        work.path("headers").display()
+    );
+    work.write(".config/grader/config.toml", config).write(
+        "headers/testlib.h",
+        "#include <stdio.h>\n#define ACCEPT fputs(\"ok\\n\", stderr)\n",
+    );
+    work.judge_on_p(SUM_IN_SHELL).exits(0);
+}
+
+#[test]
 fn comparisons_and_stock_checkers_need_no_program() {
     for (settings, right, wrong) in [
         ("", r"2 \n\n", " 2"),
