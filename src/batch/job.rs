@@ -6,9 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::compare::{ComparisonChanges, check_tolerance};
-use crate::files::{Size, Time};
-use crate::package::InlineTest;
-use crate::problem::LimitChanges;
+use crate::package::{InlineTest, LimitKeys};
 
 #[derive(Debug, Deserialize)]
 #[serde(
@@ -22,7 +20,7 @@ pub(super) struct Job {
     pub source: String,
     pub tests: Option<Vec<JobTest>>,
     pub problem: Option<PathBuf>,
-    pub limits: Option<JobLimits>,
+    pub limits: Option<LimitKeys>,
     pub comparison: Option<JobComparison>,
 }
 
@@ -32,19 +30,6 @@ pub(super) struct JobTest {
     name: Option<String>,
     input: String,
     answer: String,
-}
-
-/// The keys of `[limits]` in `problem.toml`.
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
-#[serde(
-    deny_unknown_fields,
-    expecting = "an object such as {\"time\": \"500ms\"}"
-)]
-pub(super) struct JobLimits {
-    time: Option<Time>,
-    wall: Option<Time>,
-    memory: Option<Size>,
-    output: Option<Size>,
 }
 
 /// The keys of `[checker]` in `problem.toml` that say how to compare.
@@ -88,25 +73,15 @@ impl From<JobTest> for InlineTest {
     }
 }
 
-impl JobLimits {
-    pub fn changes(self) -> LimitChanges {
-        LimitChanges {
-            time: self.time.map(|Time(time)| time),
-            wall: self.wall.map(|Time(time)| time),
-            memory: self.memory.map(|Size(bytes)| bytes),
-            output: self.output.map(|Size(bytes)| bytes),
-        }
-    }
-}
-
 impl JobComparison {
     pub fn changes(&self) -> Result<ComparisonChanges, String> {
-        let tolerance = |own: Option<f64>| own.or(self.tolerance).map(check_tolerance).transpose();
+        let checked = |tolerance: Option<f64>| tolerance.map(check_tolerance).transpose();
         Ok(ComparisonChanges {
             mode: self.mode.as_deref().map(str::parse).transpose()?,
             ignore_case: self.ignore_case,
-            absolute_tolerance: tolerance(self.absolute_tolerance)?,
-            relative_tolerance: tolerance(self.relative_tolerance)?,
+            tolerance: checked(self.tolerance)?,
+            absolute_tolerance: checked(self.absolute_tolerance)?,
+            relative_tolerance: checked(self.relative_tolerance)?,
         })
     }
 }

@@ -5,13 +5,14 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::job::{Job, JobComparison, JobLimits};
+use super::job::{Job, JobComparison};
 use crate::judge::{BuiltTask, Error, Fault, Judge};
-use crate::package::{InlineTest, Options};
+use crate::package::{InlineTest, LimitKeys, Options};
+use crate::problem::LimitChanges;
 
 const MOST_KEPT_OPEN: usize = 64;
 
-type Key = (PathBuf, Option<JobLimits>, Option<JobComparison>);
+type Key = (PathBuf, Option<LimitKeys>, Option<JobComparison>);
 
 pub(super) struct Problems<'a> {
     judge: &'a Judge,
@@ -35,7 +36,7 @@ impl<'a> Problems<'a> {
     /// Takes the tests or the problem's path out of the job.
     pub fn of(&mut self, job: &mut Job) -> Result<Arc<BuiltTask<'static>>, Error> {
         let invalid = |reason: &str| Error::new(Fault::Input, reason);
-        let limits = job.limits.unwrap_or_default().changes();
+        let limits = LimitChanges::from(job.limits.unwrap_or_default());
         let comparison = job.comparison.as_ref().map(JobComparison::changes);
         let comparison = comparison.transpose().map_err(|it| invalid(&it))?;
         let options = Options {

@@ -34,8 +34,9 @@ impl CompareArgs {
         (*self != Self::default()).then_some(ComparisonChanges {
             mode: self.compare,
             ignore_case: self.ignore_case,
-            absolute_tolerance: self.absolute_tolerance.or(self.tolerance),
-            relative_tolerance: self.relative_tolerance.or(self.tolerance),
+            tolerance: self.tolerance,
+            absolute_tolerance: self.absolute_tolerance,
+            relative_tolerance: self.relative_tolerance,
         })
     }
 

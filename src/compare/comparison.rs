@@ -92,6 +92,8 @@ pub(crate) struct Comparison {
 pub(crate) struct ComparisonChanges {
     pub mode: Option<Mode>,
     pub ignore_case: bool,
+    /// Stands for whichever of the next two is not given.
+    pub tolerance: Option<f64>,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
 }
@@ -100,8 +102,10 @@ impl ComparisonChanges {
     pub fn apply(&self, comparison: &mut Comparison) {
         comparison.mode = self.mode.unwrap_or(comparison.mode);
         comparison.ignore_case |= self.ignore_case;
-        comparison.absolute_tolerance = self.absolute_tolerance.or(comparison.absolute_tolerance);
-        comparison.relative_tolerance = self.relative_tolerance.or(comparison.relative_tolerance);
+        let absolute = self.absolute_tolerance.or(self.tolerance);
+        let relative = self.relative_tolerance.or(self.tolerance);
+        comparison.absolute_tolerance = absolute.or(comparison.absolute_tolerance);
+        comparison.relative_tolerance = relative.or(comparison.relative_tolerance);
     }
 }
 

@@ -144,6 +144,22 @@ fn a_tolerance_applies_to_finite_decimal_numbers_only() {
 }
 
 #[test]
+fn a_change_of_one_tolerance_outranks_that_of_both() {
+    let changed = |tolerance| {
+        let mut comparison = within(Some(1.0), Some(2.0));
+        let changes = ComparisonChanges {
+            tolerance,
+            absolute_tolerance: Some(3.0),
+            ..ComparisonChanges::default()
+        };
+        changes.apply(&mut comparison);
+        comparison
+    };
+    assert_eq!(changed(None), within(Some(3.0), Some(2.0)));
+    assert_eq!(changed(Some(4.0)), within(Some(3.0), Some(4.0)));
+}
+
+#[test]
 fn the_error_is_relative_to_the_answer() {
     assert_eq!(verdict("1", "2", &within(None, Some(0.5))), "WA");
     assert_eq!(verdict("2", "1", &within(None, Some(0.5))), "AC");

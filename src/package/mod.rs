@@ -35,6 +35,6 @@ pub(crate) use options::{Options, Purpose};
 pub(crate) use plain::{is_searched, is_test_folder};
 pub(crate) use prepare::{Package, Prepared};
 pub(crate) use search::{is_problem, problem_around, problems_apart_from, problems_below};
-pub(crate) use spec::{SPEC_FILE, schema};
+pub(crate) use spec::{LimitKeys, SPEC_FILE, schema};
 pub(crate) use write_format::{format_file, write_format};
 pub(crate) use yaml_text::parse as parse_yaml;

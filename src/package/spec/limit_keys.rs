@@ -22,13 +22,13 @@ pub(super) struct LimitsSpec {
     pub languages: Vec<(Spanned<String>, LimitKeys)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq)]
 #[serde(
     deny_unknown_fields,
-    expecting = "`time`, `wall`, `memory`, `output` or a language's table"
+    expecting = "`time`, `wall`, `memory`, `output` or a table of them"
 )]
 #[schemars(!deny_unknown_fields)]
-pub(super) struct LimitKeys {
+pub(crate) struct LimitKeys {
     /// CPU time; a bare number is seconds. 2 s by default.
     time: Option<Time>,
     /// Time on the clock. By default, twice the CPU time and one second.

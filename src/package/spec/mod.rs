@@ -14,5 +14,6 @@ mod solutions;
 mod tests_table;
 
 pub(crate) use keys::{SPEC_FILE, schema};
+pub(crate) use limit_keys::LimitKeys;
 pub(super) use read::read;
 pub(super) use solutions::of_folder;
