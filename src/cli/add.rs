@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
-use super::authoring::refused;
+use super::authoring::{CachedJudgeArgs, refused};
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
-use super::judge_args::JudgeArgs;
 use super::piped::{is_stdin, stdin_file};
 use super::rule_args::RuleArgs;
 use crate::author::{AnswerFrom, ProblemTools, read_input};
@@ -57,7 +56,7 @@ pub(super) struct AddArgs {
     rules: RuleArgs,
 
     #[command(flatten)]
-    machine: JudgeArgs,
+    judging: CachedJudgeArgs,
 }
 
 pub(super) fn run(args: &AddArgs) -> Outcome {
@@ -69,7 +68,7 @@ pub(super) fn run(args: &AddArgs) -> Outcome {
             (piped.path(), "the input".into())
         }
     };
-    let judge = args.machine.judge()?;
+    let judge = args.judging.judge()?;
     let prepared = judge.open(&args.problem, &args.rules.options(Purpose::Authoring)?)?;
     let problem = &prepared.problem;
     (prepared.diagnostics.skipped_validators.iter()).for_each(|notice| console::warn(notice));
@@ -86,7 +85,7 @@ pub(super) fn run(args: &AddArgs) -> Outcome {
         (None, Some(brute)) => AnswerFrom::Solution(brute),
         (None, None) => AnswerFrom::Reference,
     };
-    let tools = ProblemTools::new(&judge, &prepared, args.machine.jobs());
+    let tools = ProblemTools::new(&judge, &prepared, judge.jobs);
     let (slot, warnings) = (tools.add(&args.name, &subject, input, from))
         .map_err(|refusal| refused(refusal, Exit::Rejected, "Nothing was written."))?;
     warnings.iter().for_each(|warning| console::warn(warning));

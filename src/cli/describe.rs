@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::authoring::CachedJudgeArgs;
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
-use super::judge_args::JudgeArgs;
 use crate::author::{Basis, Description, Fit, ProblemTools, Undescribed};
 use crate::package::{Options, Purpose, format_file, write_format};
 use crate::problem::Problem;
@@ -31,11 +31,11 @@ pub(super) struct DescribeArgs {
     write: bool,
 
     #[command(flatten)]
-    machine: JudgeArgs,
+    judging: CachedJudgeArgs,
 }
 
 pub(super) fn run(args: &DescribeArgs) -> Outcome {
-    let judge = args.machine.judge()?;
+    let judge = args.judging.judge()?;
     let prepared = judge.open(&args.problem, &Options::of(Purpose::Inspecting))?;
     let problem = &prepared.problem;
     let file = args.write.then(|| format_file(problem));
@@ -45,7 +45,7 @@ pub(super) fn run(args: &DescribeArgs) -> Outcome {
         &prepared.diagnostics.skipped_validators,
     );
     (warnings.iter().chain(skipped)).for_each(|warning| console::warn(warning));
-    let tools = ProblemTools::new(&judge, &prepared, args.machine.jobs());
+    let tools = ProblemTools::new(&judge, &prepared, judge.jobs);
     let description = tools.inferred_description(Fit::All)?.map_err(refusal)?;
     (description.warnings.iter()).for_each(|warning| console::warn(warning));
     console::print(description.format.input.source());

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::authoring::CachedJudgeArgs;
 use super::console;
 use super::exit::{Exit, Failure, Outcome};
-use super::judge_args::JudgeArgs;
 use super::progress::Progress;
 use crate::author::ProblemTools;
 use crate::judge::{Extent, Judge, Judgement};
@@ -46,19 +46,19 @@ pub(super) struct ExportArgs {
     destination: PathBuf,
 
     #[command(flatten)]
-    machine: JudgeArgs,
+    judging: CachedJudgeArgs,
 }
 
 pub(super) fn run(args: &ExportArgs) -> Outcome {
     let destination = Destination::new(&args.destination).map_err(Failure::usage)?;
-    let judge = args.machine.judge()?;
+    let judge = args.judging.judge()?;
     let prepared = judge.open(&args.problem, &Options::of(Purpose::Inspecting))?;
     let Prepared {
         problem,
         authoring,
         diagnostics,
     } = &prepared;
-    let generated = ProblemTools::new(&judge, &prepared, args.machine.jobs()).stale_tests()?;
+    let generated = ProblemTools::new(&judge, &prepared, judge.jobs).stale_tests()?;
     if let Some(reason) = inputs::stale(&generated) {
         return Err(Failure::usage(reason));
     }

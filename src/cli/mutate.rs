@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::authoring::CachedJudgeArgs;
 use super::exit::{Exit, Outcome};
-use super::judge_args::JudgeArgs;
 use super::progress::Progress;
 use super::rule_args::{RuleArgs, warn_of};
 use super::{cache, console};
@@ -68,7 +68,7 @@ pub(super) struct MutateArgs {
     rules: RuleArgs,
 
     #[command(flatten)]
-    machine: JudgeArgs,
+    judging: CachedJudgeArgs,
 }
 
 /// A bare 0.9 means 90%, since a check for 0.9% would pass any tests.
@@ -82,7 +82,7 @@ fn percentage(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(args: &MutateArgs) -> Outcome {
-    let judge = args.machine.judge()?;
+    let judge = args.judging.judge()?;
     let prepared = judge.open(&args.problem, &args.rules.options(Purpose::Authoring)?)?;
     warn_of(&prepared);
     let plan = MutationPlan {
@@ -104,7 +104,7 @@ pub(super) fn run(args: &MutateArgs) -> Outcome {
         }
     };
 
-    let tools = ProblemTools::new(&judge, &prepared, args.machine.jobs());
+    let tools = ProblemTools::new(&judge, &prepared, judge.jobs);
     let report = tools.mutate(&plan, &on_progress);
     drop(progress);
     let report = report?;

@@ -363,3 +363,16 @@ fn gen_and_validate_say_what_they_reused() {
         assert_eq!(reused(&["--rejudge"]), 0);
     }
 }
+
+#[test]
+fn every_command_that_reuses_runs_takes_rejudge() {
+    let work = problem();
+    for command in ["describe", "export", "mutate"] {
+        work.run(&[command, "--help"]).exits(0).says("--rejudge");
+    }
+    work.write(".new.txt", "4 5\n");
+    for name in ["secret/first", "secret/second"] {
+        let runs = runs_of(&work, &["add", ".new.txt", "--name", name, "--rejudge"]);
+        assert!(runs.contains(&"sum.sh".to_owned()), "{runs:?}");
+    }
+}
