@@ -1,11 +1,11 @@
-//! What `grader test` tells a contestant to try next, once for the whole run.
+//! What `test` and `run` tell a contestant to try next, once for the whole run.
 
 use std::path::PathBuf;
 
 use crate::compare::{Diagnosis, NumberFault};
 use crate::judge::{Cause, Detail, Judge, Judgement, NotRun, TestResult};
 use crate::problem::{Problem, Verdict};
-use crate::program::{Source, Warning, missing_header};
+use crate::program::{Language, Source, Warning, missing_header};
 use crate::sandbox::Ending;
 
 const WINDOWS_HEADERS: [&str; 5] = ["conio.h", "windows.h", "io.h", "intrin.h", "stdafx.h"];
@@ -180,12 +180,7 @@ impl Attempt<'_> {
     fn debugging(&self) -> Option<String> {
         let languages = self.judge.builder.languages();
         let language = languages.named(self.judgement.language.as_deref()?).ok()?;
-        let is_blind = |detail: &Detail| {
-            matches!(detail.cause, Cause::Crash(Ending::Signalled(_)))
-                && detail.crash_site.is_none()
-        };
-        (!self.is_debug && !language.debug_flags.is_empty() && self.details().any(is_blind))
-            .then(|| "Add --debug to see the line that crashes.".into())
+        debugging(language, self.is_debug, self.details())
     }
 
     fn tolerance(&self) -> Option<String> {
@@ -196,6 +191,19 @@ impl Attempt<'_> {
         (self.details().any(is_close))
             .then(|| "If the statement allows an error, give it, as in --tolerance 1e-6.".into())
     }
+}
+
+/// Points to `--debug` where a signal has left no line, and that option could show one.
+pub(super) fn debugging<'a>(
+    language: &Language,
+    is_debug: bool,
+    mut failures: impl Iterator<Item = &'a Detail>,
+) -> Option<String> {
+    let is_blind = |detail: &Detail| {
+        matches!(detail.cause, Cause::Crash(Ending::Signalled(_))) && detail.crash_site.is_none()
+    };
+    (!is_debug && !language.debug_flags.is_empty() && failures.any(is_blind))
+        .then(|| "Add --debug to see the line that crashes.".into())
 }
 
 /// The folder in which `pip install --user` has put a module for this interpreter.

@@ -6,7 +6,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::rule_args::LimitArgs;
 use super::solution_args::SolutionArgs;
-use super::{cache, console};
+use super::{cache, console, hints};
 use crate::judge::{BuiltTask, Judge, Streams};
 use crate::package::{Options, Prepared, Purpose, is_problem};
 use crate::problem::{Problem, Verdict};
@@ -70,7 +70,10 @@ pub(super) fn run(args: &RunArgs) -> Outcome {
     if args.json {
         console::print_json(&RunDocument::new(judge.sandbox(), &ran, &warnings))?;
     } else {
-        console::eprint(&run::footer(&ran, &warnings, width));
+        let failure = ran.result.detail.as_deref().into_iter();
+        let language = program.language.as_deref();
+        let hint = language.and_then(|it| hints::debugging(it, program.is_debug, failure));
+        console::eprint(&run::footer(&ran, &warnings, hint.as_deref(), width));
     }
     cache::precompile_later(&judge);
     Ok(match ran.result.verdict {

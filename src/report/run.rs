@@ -8,7 +8,7 @@ use super::failure::{self, Scene};
 use super::records::milliseconds;
 use super::streams::compiler_warnings;
 use super::style::{GOOD, paint};
-use super::verdicts::badge;
+use super::verdicts::{badge, hint_lines};
 use crate::files::{KIB, Size, Time};
 use crate::judge::{Cause, LiveRun};
 use crate::problem::Verdict;
@@ -17,7 +17,12 @@ use crate::results::{FORMAT, LimitsRecord};
 use crate::sandbox::{Ending, Sandbox};
 
 /// Why it failed, if it did, and then a line with the time and the memory.
-pub(crate) fn footer(ran: &LiveRun, warnings: &[Warning], width: usize) -> String {
+pub(crate) fn footer(
+    ran: &LiveRun,
+    warnings: &[Warning],
+    hint: Option<&str>,
+    width: usize,
+) -> String {
     let (mut result, limits) = (ran.result.clone(), ran.limits);
     let usage = format!(
         "{} of {}, {} of {}",
@@ -44,7 +49,8 @@ pub(crate) fn footer(ran: &LiveRun, warnings: &[Warning], width: usize) -> Strin
         failure::render(&result, scene)
     };
     let (warnings, badge) = (compiler_warnings(warnings, width), badge(result.verdict));
-    format!("\n{reason}{warnings}\n{badge}  {usage}\n")
+    let hint = hint_lines(hint, width);
+    format!("\n{reason}{warnings}{hint}\n{badge}  {usage}\n")
 }
 
 #[derive(Serialize)]

@@ -161,6 +161,14 @@ pub(crate) fn not_run(name: &str, reason: &NotRun, width: usize) -> String {
     )
 }
 
+/// Starts with a blank line, unless there is no hint.
+pub(super) fn hint_lines(hint: Option<&str>, width: usize) -> String {
+    hint.map_or(String::new(), |hint| {
+        let text = format!("{} {}", paint(CAUTION, "hint:"), escape(hint.as_bytes()));
+        format!("\n{}", wrap(&text, 0, width))
+    })
+}
+
 /// What follows the list of tests. It starts with a blank line.
 pub(crate) fn conclusion(
     judgement: &Judgement,
@@ -168,10 +176,7 @@ pub(crate) fn conclusion(
     (warnings, hint): (&[Warning], Option<&str>),
     again: impl Fn(&TestResult) -> Option<String>,
 ) -> String {
-    let hint = hint.map_or(String::new(), |hint| {
-        let text = format!("{} {}", paint(CAUTION, "hint:"), escape(hint.as_bytes()));
-        format!("\n{}", wrap(&text, 0, width))
-    });
+    let hint = hint_lines(hint, width);
     if let Some(reason) = &judgement.not_run {
         return format!("\n{}{hint}", not_run(&judgement.name, reason, width));
     }

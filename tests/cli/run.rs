@@ -53,6 +53,21 @@ fn the_json_has_both_outputs_and_how_it_ended() {
 }
 
 #[test]
+fn a_crash_with_no_line_points_to_debug() {
+    let work = Workspace::new();
+    work.write("crash.c", "int main(void) { *(volatile int *)0 = 1; }\n")
+        .write("exit.c", "int main(void) { return 5; }\n");
+    let ran = run(&work, &["crash.c"], "")
+        .exits(1)
+        .says("hint: Add --debug");
+    assert!(
+        ran.err.lines().last().unwrap().starts_with("RE"),
+        "{ran:#?}"
+    );
+    assert!(!run(&work, &["exit.c"], "").exits(1).err.contains("hint:"));
+}
+
+#[test]
 fn the_limits_are_those_of_the_problem_or_the_options() {
     let work = Workspace::with_sums();
     let spin = "#include <time.h>\nint main(void) { while (clock() < 20 * CLOCKS_PER_SEC); }\n";
