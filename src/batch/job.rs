@@ -58,6 +58,11 @@ impl Job {
             let named = serde_json::from_slice(line).ok();
             let place = format!(" at line {} column ", error.line());
             let reason = error.to_string().replace(&place, " at column ");
+            let reason = if error.is_data() {
+                reason
+            } else {
+                format!("cannot read it as JSON: {reason}")
+            };
             (named.map_or(Value::Null, |Named { id }| id), reason)
         })
     }

@@ -94,7 +94,11 @@ pub(super) fn run(args: &ValidateArgs) -> Outcome {
         let files = Vec::from_iter(args.files.iter().map(real));
         let mut inspections = tools.inspect(&files, group)?;
         for (inspection, file) in inspections.iter_mut().zip(&args.files) {
-            inspection.file.clone_from(file);
+            inspection.file = if is_stdin(file) && !args.json {
+                "standard input".into()
+            } else {
+                file.clone()
+            };
         }
         inspections
     };

@@ -155,17 +155,20 @@ pub(crate) fn cache_line(cache: &CacheState) -> String {
 }
 
 pub(crate) fn render(checkup: &Checkup, width: usize) -> String {
-    const INDENT: usize = 20;
+    let checks = [&checkup.languages, &checkup.levels, &checkup.protections];
+    let names = checks.into_iter().flatten().map(|check| check.name.len());
+    let column = names.max().unwrap_or(0);
+    let indent = column + "  yes   ".len();
     let line = |check: &Check| {
         let mark: String = if check.ok {
             paint(GOOD, "yes")
         } else {
             paint(CAUTION, "no ")
         };
-        let detail: String = wrap(&escape_lines(&check.detail), INDENT, width.max(2 * INDENT));
+        let detail: String = wrap(&escape_lines(&check.detail), indent, width.max(2 * indent));
         format!(
             "  {mark}  {} {}\n",
-            pad(&escape(check.name.as_bytes()), INDENT - 8),
+            pad(&escape(check.name.as_bytes()), column),
             detail.trim()
         )
     };
@@ -199,4 +202,30 @@ pub(crate) fn render(checkup: &Checkup, width: usize) -> String {
         ),
     ]
     .concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_details_line_up_after_the_longest_name() {
+        let check = |name: &str| Check::new(name, Ok("DETAIL".into()));
+        let checkup = Checkup {
+            format: 1,
+            sandbox: Sandbox::None,
+            levels: vec![check("none")],
+            protections: Vec::new(),
+            languages: vec![check("c"), check("checktestdata")],
+            config: None,
+            cache: CacheState {
+                path: String::new(),
+                bytes: 0,
+                limit_bytes: 0,
+            },
+        };
+        let text = anstream::adapter::strip_str(&render(&checkup, 100)).to_string();
+        let columns = Vec::from_iter(text.lines().filter_map(|line| line.find("DETAIL")));
+        assert_eq!(columns, [21; 3]);
+    }
 }

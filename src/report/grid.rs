@@ -15,7 +15,8 @@ const FEWEST_COLUMNS: usize = 10;
 
 /// The problem, its size and its limits, in one line.
 pub(crate) fn title(problem: &Problem, sandbox: impl Display, width: usize) -> String {
-    let name = problem.title.as_ref().map_or(String::new(), |title| {
+    let title = problem.title.as_ref().filter(|title| **title != problem.id);
+    let name = title.map_or(String::new(), |title| {
         format!(" ({})", escape(title.as_bytes()))
     });
     let (id, limits) = (

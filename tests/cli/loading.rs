@@ -89,6 +89,17 @@ fn a_problem_unpacked_into_a_folder_of_its_own_opens() {
 }
 
 #[test]
+fn a_title_that_is_the_folders_name_is_said_once() {
+    let work = Workspace::new();
+    work.write("sums/problem.toml", "name = 'sums'")
+        .write("sums/tests/1.in", "1 2\n")
+        .write("sums/tests/1.ans", "3\n")
+        .write("sum.sh", SUM_IN_SHELL);
+    let ran = work.run(&["test", "-p", "sums", "sum.sh"]);
+    ran.exits(0).says("sums: 1 test");
+}
+
+#[test]
 fn files_saved_on_windows_give_the_clean_files_result() {
     let spec = "[limits]\ntime = 7\n[checker]\nmode = 'lines'\n";
     for (name, text) in [

@@ -38,6 +38,15 @@ fn files_are_read_as_editors_save_them_and_from_a_pipe() {
 }
 
 #[test]
+fn standard_input_is_named_in_words_but_not_in_the_json() {
+    let space = problem(FORMAT);
+    let validate = |args: &[&str]| Ran::of(space.command(args).write_stdin("x\n")).exits(1);
+    validate(&["validate", "-"]).says("standard input:1:1:");
+    let document = validate(&["validate", "-", "--json"]).json();
+    assert_eq!(document["inputs"][0]["file"], "-");
+}
+
+#[test]
 fn a_validator_program_works_beside_a_format_or_without_one() {
     for start in [FORMAT, "[input]\n"] {
         let space = problem(&format!("{start}validators = ['check.c']"));
