@@ -48,7 +48,7 @@ pub(super) struct AddArgs {
     #[arg(long, value_name = "BRUTE", conflicts_with = "answer")]
     against: Option<PathBuf>,
 
-    /// Print the result as JSON
+    /// Print the results as JSON
     #[arg(long)]
     json: bool,
 

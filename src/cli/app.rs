@@ -72,7 +72,7 @@ enum Command {
     Contest(contest::ContestArgs),
     /// Write the reports of stored results again, or merge the parts of a class or a contest
     Report(report::ReportArgs),
-    /// Judge the jobs that `grade --queue` sends through a NATS server
+    /// Judge the jobs that `grade` and `contest` send through a NATS server
     Worker(worker::WorkerArgs),
     /// Take problems and contests from the Competitive Companion browser extension
     Receive(receive::ReceiveArgs),

@@ -23,7 +23,7 @@ const EXAMPLES: &str = r#"Examples:
 
 Each line is a job. It has `tests`, or the path of a `problem`, and may have `limits` and `comparison`:
   {"id": 1, "language": "python", "source": "print(3)", "tests": [{"input": "1 2", "answer": "3"}]}
-  {"id": 2, "language": "cpp", "source": "...", "problem": "problems/sums", "limits": {"time": "500ms"}}
+  {"id": 2, "language": "cpp", "source": "...", "problem": "sums", "limits": {"time": "500ms"}}
 
 Each result is a line too, written as soon as it is ready, and has the job's id.
 

@@ -37,7 +37,7 @@ pub(super) struct DiffArgs {
     /// The output to check: a file, a pipe, or - for standard input
     actual: PathBuf,
 
-    /// Print the result as JSON
+    /// Print the results as JSON
     #[arg(long)]
     json: bool,
 

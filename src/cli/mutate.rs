@@ -52,7 +52,7 @@ pub(super) struct MutateArgs {
     #[arg(long, value_name = "N")]
     patience: Option<u64>,
 
-    /// Chooses the mutants and the inputs
+    /// The seed that chooses the mutants and the inputs
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 

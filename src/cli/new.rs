@@ -18,7 +18,7 @@ Example:
   grader new two-sum && grader verify two-sum";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("zip_encoding", |arg| arg.hide(true)))]
 pub(super) struct NewArgs {
     /// A new or empty folder
     #[arg(value_name = "DIR")]

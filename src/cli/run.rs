@@ -22,7 +22,7 @@ Examples:
 Exits with 0 if the program ends well, 1 if it does not compile, crashes or breaks a limit, 2 on wrong usage, and 3 if the judge fails.";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("jobs", |arg| arg.hide(true)))]
 pub(super) struct RunArgs {
     #[command(flatten)]
     solution: SolutionArgs,

@@ -23,7 +23,7 @@ pub(super) struct SolutionArgs {
     #[arg(required_unless_present = "command")]
     pub solution: Option<PathBuf>,
 
-    /// Judge this command instead. In the sandbox it sees only the files that it names
+    /// Run this command instead. In the sandbox it sees only the files that it names
     #[arg(short, long, conflicts_with_all = ["solution", "language", "debug", "flags"])]
     command: Option<String>,
 

@@ -17,7 +17,7 @@ On SIGTERM it finishes its jobs and exits with 0. On Ctrl-C it hands them back."
 #[derive(Args)]
 #[command(after_help = EXAMPLES, mut_arg("zip_encoding", |arg| arg.hide(true)))]
 pub(super) struct WorkerArgs {
-    /// The NATS server that `grader grade --queue` sends its jobs to
+    /// The NATS server that `grade` or `contest` sends its jobs to
     #[arg(long, value_name = "URL")]
     queue: String,
 

@@ -27,6 +27,20 @@ fn every_command_has_an_example_in_its_help_and_in_the_manual() {
 }
 
 #[test]
+fn help_lists_no_option_without_effect_and_breaks_no_job() {
+    let work = Workspace::new();
+    let help = |command: &str| work.run(&[command, "--help"]).exits(0).out;
+    assert!(!help("run").contains("--jobs"));
+    assert!(!help("new").contains("--zip-encoding"));
+    let batch = help("batch");
+    let jobs = Vec::from_iter(batch.lines().filter(|line| line.starts_with("  {")));
+    assert_eq!(jobs.len(), 2, "{batch}");
+    for job in jobs {
+        serde_json::from_str::<serde_json::Value>(job).expect(job);
+    }
+}
+
+#[test]
 fn bash_completes_commands_and_options() {
     let work = Workspace::new();
     work.write(
