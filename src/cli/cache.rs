@@ -35,8 +35,8 @@ enum Action {
 }
 
 pub(super) fn run(args: &CacheArgs) -> Outcome {
-    let config: Config = Config::load().map_err(Error::from)?;
-    let cache: Cache = Cache::new(config.cache_limit).map_err(Failure::judge)?;
+    let config = Config::load().map_err(Error::from)?;
+    let cache = Cache::new(config.cache_limit).map_err(Failure::judge)?;
     match args.action {
         Some(Action::Clear) => console::print(&format!("freed {}\n", Size(cache.shrink_to(0)))),
         Some(Action::Warm) => {

@@ -63,8 +63,8 @@ fn guarded(text: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn print_json(document: &impl Serialize) -> Result<(), Failure> {
-    let json: String = serde_json::to_string(document).map_err(Failure::judge)?;
-    let json: String = github::json_without_commands(&json);
+    let json = serde_json::to_string(document).map_err(Failure::judge)?;
+    let json = github::json_without_commands(&json);
     // As bytes, since taking colour codes out would take other characters with them.
     write(io::stdout().lock(), &(json + "\n"));
     Ok(())

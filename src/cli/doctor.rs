@@ -29,9 +29,9 @@ pub(super) struct DoctorArgs {
 }
 
 pub(super) fn run(args: &DoctorArgs) -> Outcome {
-    let judge: Judge = args.sandbox.judge()?;
+    let judge = args.sandbox.judge()?;
     let level = |level: Sandbox| {
-        let means: &str = match level {
+        let means = match level {
             Sandbox::Full => "namespaces and seccomp",
             Sandbox::Landlock => "Landlock and seccomp",
             Sandbox::None => "limits only",

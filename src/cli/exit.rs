@@ -39,7 +39,7 @@ impl Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let exit: Exit = match error.fault {
+        let exit = match error.fault {
             Fault::Input => Exit::Usage,
             Fault::Judge => Exit::JudgeFailed,
             Fault::Interrupted => Exit::Interrupted,

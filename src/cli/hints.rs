@@ -91,13 +91,13 @@ impl Attempt<'_> {
         else {
             return None;
         };
-        let header: &str = missing_header(words)?;
+        let header = missing_header(words)?;
         let folder = if source.path.is_dir() {
             &source.path
         } else {
             source.path.parent()?
         };
-        let language: &str = self.judgement.language.as_deref().unwrap_or("cpp");
+        let language = self.judgement.language.as_deref().unwrap_or("cpp");
         let remedy = format!(
             "add its folder to `libraries` under [languages.{language}] in the config file, which \
              `grader doctor` names"
@@ -140,7 +140,7 @@ impl Attempt<'_> {
         }
         let bundle = self.judge.builder.gather(source).ok()?;
         let line = bundle.redirecting_line()?;
-        let remedy: &str = match bundle.language.as_str() {
+        let remedy = match bundle.language.as_str() {
             "c" | "cpp" => "Remove it, or put it under #ifndef ONLINE_JUDGE.",
             _ => "Remove it.",
         };

@@ -53,7 +53,7 @@ impl Level {
 impl JudgeArgs {
     /// For the user's own programs. From here on, Ctrl-C is a request to stop.
     pub fn judge(&self) -> Result<Judge, Failure> {
-        let judge: Judge = self.start()?;
+        let judge = self.start()?;
         if self.fell_back(&judge) {
             console::warn(
                 "no sandbox works here, so programs run unconfined; `grader doctor` says why",
@@ -64,7 +64,7 @@ impl JudgeArgs {
 
     /// For strangers' programs, which run unconfined only if that was asked for.
     pub fn confined_judge(&self) -> Result<Judge, Failure> {
-        let judge: Judge = self.start()?;
+        let judge = self.start()?;
         if self.fell_back(&judge) {
             return Err(Failure::judge(
                 "no sandbox works here, and `grader doctor` says why; if you trust every submission, add --sandbox none",
@@ -75,7 +75,7 @@ impl JudgeArgs {
 
     fn start(&self) -> Result<Judge, Failure> {
         interrupt::install().map_err(Failure::judge)?;
-        let mut judge: Judge = self.sandbox.judge()?;
+        let mut judge = self.sandbox.judge()?;
         judge.jobs = self.jobs();
         judge.progress = Some(progress::of_opening);
         tracing::info!("chose the sandbox level {}", judge.sandbox());

@@ -33,7 +33,7 @@ pub(super) struct CompletionsArgs {
 pub(super) struct ManArgs {}
 
 pub(super) fn completions(args: &CompletionsArgs, mut app: Command) -> Outcome {
-    let mut script: Vec<u8> = Vec::new();
+    let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut app, "grader", &mut script);
     console::print(&String::from_utf8_lossy(&script));
     Ok(Exit::Passed)
@@ -46,16 +46,16 @@ pub(super) fn man(app: Command) -> Outcome {
 
 /// One page for all commands, so that there is one file to install.
 fn page(app: Command) -> io::Result<String> {
-    let mut app: Command = app.disable_help_subcommand(true);
+    let mut app = app.disable_help_subcommand(true);
     app.build();
-    let mut roff: Vec<u8> = Vec::new();
+    let mut roff = Vec::new();
     let whole = Man::new(app.clone());
     whole.render_title(&mut roff)?;
     whole.render_name_section(&mut roff)?;
     whole.render_synopsis_section(&mut roff)?;
-    let mut page: String = String::from_utf8_lossy(&roff).into_owned() + &examples(&app);
+    let mut page = String::from_utf8_lossy(&roff).into_owned() + &examples(&app);
     for command in app.get_subcommands() {
-        let mut roff: Vec<u8> = Vec::new();
+        let mut roff = Vec::new();
         let part = Man::new(command.clone());
         part.render_synopsis_section(&mut roff)?;
         part.render_description_section(&mut roff)?;
@@ -69,7 +69,7 @@ fn page(app: Command) -> io::Result<String> {
 
 /// The end of a command's help, with its lines and columns kept.
 fn examples(command: &Command) -> String {
-    let text: String = (command.get_after_help()).map_or(String::new(), ToString::to_string);
+    let text = (command.get_after_help()).map_or(String::new(), ToString::to_string);
     let mut roff = clap_mangen::roff::Roff::new();
     roff.control("PP", [])
         .control("nf", [])

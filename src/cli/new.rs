@@ -8,7 +8,6 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::{again, console, generate};
 use crate::author::{Generated, Mode, ProblemTools, write_template};
-use crate::judge::Judge;
 use crate::package::{Options, Purpose};
 use crate::report::style::{GOOD, paint};
 use crate::report::text::escape;
@@ -43,9 +42,9 @@ pub(super) fn run(args: &NewArgs) -> Outcome {
             failure.message
         )),
     }
-    let folder: String = args.folder.display().to_string();
+    let folder = args.folder.display().to_string();
     let files: String = files.iter().map(|file| format!("  {file}\n")).collect();
-    let verify: String = again::line("verify", &args.folder, &[]);
+    let verify = again::line("verify", &args.folder, &[]);
     console::print(&format!(
         "{}  {}, a problem that asks for a sum\n{files}\n\
          Describe your input in problem.toml and replace the solutions. To check it: {}\n",
@@ -57,7 +56,7 @@ pub(super) fn run(args: &NewArgs) -> Outcome {
 }
 
 fn generate_tests(args: &NewArgs) -> Result<Generated, Failure> {
-    let judge: Judge = args.machine.judge()?;
+    let judge = args.machine.judge()?;
     let prepared = judge.open(&args.folder, &Options::of(Purpose::Authoring))?;
     generate::generate(
         &ProblemTools::new(&judge, &prepared, args.machine.jobs()),

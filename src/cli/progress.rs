@@ -47,9 +47,8 @@ impl Progress {
                 ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::hidden());
             return Self(bar.with_prefix(noun), AtomicU64::new(0));
         }
-        let style: ProgressStyle =
-            ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
-        let bar: ProgressBar = ProgressBar::new(total as u64)
+        let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid");
+        let bar = ProgressBar::new(total as u64)
             .with_style(style)
             .with_prefix(noun)
             .with_message("judging")
@@ -78,7 +77,7 @@ impl Progress {
     pub fn advance(&self, steps: usize) {
         let Self(bar, logged) = self;
         bar.inc(steps as u64);
-        let period: u64 = bar.elapsed().as_secs() / BETWEEN_LINES.as_secs();
+        let period = bar.elapsed().as_secs() / BETWEEN_LINES.as_secs();
         let (done, total) = (bar.position(), bar.length().unwrap_or(0));
         if bar.is_hidden() && done < total && logged.fetch_max(period, Ordering::Relaxed) < period {
             let (noun, left) = (bar.prefix(), HumanDuration(bar.eta()));
@@ -94,7 +93,7 @@ impl Progress {
     /// Lets another thread write above the bar.
     #[cfg(feature = "queue")]
     pub fn above(&self) -> impl Fn(&dyn Fn()) + Send + Sync + use<> {
-        let bar: ProgressBar = self.0.clone();
+        let bar = self.0.clone();
         move |write| bar.suspend(write)
     }
 

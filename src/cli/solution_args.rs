@@ -95,7 +95,7 @@ impl SolutionArgs {
                 )));
             }
             let line = self.name();
-            let file: &Path = Path::new(&line);
+            let file = Path::new(&line);
             let is_known = judge.builder.languages().by_ending(file).is_some() || line == "a.out";
             if is_known && !line.contains('/') && file.is_file() {
                 return Err(Failure::usage(format!(
@@ -166,7 +166,7 @@ impl SolutionArgs {
 
     /// The arguments as they would be typed.
     pub fn words(&self) -> Vec<String> {
-        let mut words: Vec<String> = match &self.command {
+        let mut words = match &self.command {
             Some(line) => vec!["-c".into(), line.clone()],
             None if self.name().starts_with('-') => vec![format!("./{}", self.name())],
             None => vec![self.name()],

@@ -63,7 +63,7 @@ pub(super) struct VerifyArgs {
 
 pub(super) fn run(args: &VerifyArgs) -> Outcome {
     args.ci.check()?;
-    let judge: Judge = args.judging.judge()?;
+    let judge = args.judging.judge()?;
     let mut paths: Vec<PathBuf> = args
         .paths
         .iter()
@@ -74,11 +74,11 @@ pub(super) fn run(args: &VerifyArgs) -> Outcome {
         paths = problems_below(Path::new("."));
     }
     let mut verified = Document::new(Vec::new());
-    let mut exit: Exit = Exit::Passed;
+    let mut exit = Exit::Passed;
     for path in &paths {
         // Results are told apart by the problem's name, and week1/a and week2/a have the same.
         let is_namesake = |other: &PathBuf| other != path && other.file_stem() == path.file_stem();
-        let long_id: Option<String> = (paths.iter().any(is_namesake))
+        let long_id = (paths.iter().any(is_namesake))
             .then(|| path.strip_prefix(".").unwrap_or(path).display().to_string());
         let outcome = verify(args, &judge, path, long_id.as_ref(), &mut verified);
         exit = exit.max(outcome.or_else(|failure| {
@@ -144,7 +144,7 @@ fn verify(
         fail_fast: args.fail_fast,
         ..Scope::new(&prepared, &args.solution)?
     };
-    let width: usize = console::width();
+    let width = console::width();
     let say = |text: &str| console::print(if args.json { "" } else { text });
     say(&grid::title(problem, judge.sandbox(), width));
 
@@ -175,7 +175,7 @@ fn verify(
 }
 
 fn from_here(path: &Path) -> String {
-    let here: PathBuf = std::env::current_dir().unwrap_or_default();
+    let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here)
         .unwrap_or(path)
         .display()

@@ -120,7 +120,7 @@ impl Watched<'_> {
 
 /// A bundle names its files from the folder that holds them all.
 fn included_files(main: &Path, bundle: &Bundle) -> Vec<PathBuf> {
-    let real: PathBuf = main.canonicalize().unwrap_or_default();
+    let real = main.canonicalize().unwrap_or_default();
     let root = real.ancestors().nth(Path::new(&bundle.main).iter().count());
     let root = root.filter(|_| real.is_file()).into_iter();
     root.flat_map(|root| bundle.files.keys().map(|name| root.join(name)))

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -39,7 +39,7 @@ impl Listener {
     /// Writes problems below `folder` for as long as the process lives.
     pub fn serve(self, folder: &Path) -> mpsc::Receiver<Received> {
         let (sender, received) = mpsc::sync_channel(0);
-        let shared: Arc<(TcpListener, PathBuf)> = Arc::new((self.0, folder.to_owned()));
+        let shared = Arc::new((self.0, folder.to_owned()));
         for _ in 0..CONNECTIONS_AT_ONCE {
             let (sender, shared) = (sender.clone(), Arc::clone(&shared));
             std::thread::spawn(move || {
