@@ -6,7 +6,7 @@ use super::exit::{Exit, Failure, Outcome};
 use super::judge_args::JudgeArgs;
 use super::rule_args::LimitArgs;
 use super::solution_args::SolutionArgs;
-use super::{cache, console};
+use super::{cache, console, hints};
 use crate::judge::{BuiltTask, Judge, Streams};
 use crate::package::{Options, Prepared, Purpose, is_problem};
 use crate::problem::{Problem, Verdict};
@@ -22,7 +22,7 @@ Examples:
 Exits with 0 if the program ends well, 1 if it does not compile, crashes or breaks a limit, 2 on wrong usage, and 3 if the judge fails.";
 
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("jobs", |arg| arg.hide(true)))]
 pub(super) struct RunArgs {
     #[command(flatten)]
     solution: SolutionArgs,
@@ -70,7 +70,10 @@ pub(super) fn run(args: &RunArgs) -> Outcome {
     if args.json {
         console::print_json(&RunDocument::new(judge.sandbox(), &ran, &warnings))?;
     } else {
-        console::eprint(&run::footer(&ran, &warnings, width));
+        let failure = ran.result.detail.as_deref().into_iter();
+        let language = program.language.as_deref();
+        let hint = language.and_then(|it| hints::debugging(it, program.is_debug, failure));
+        console::eprint(&run::footer(&ran, &warnings, hint.as_deref(), width));
     }
     cache::precompile_later(&judge);
     Ok(match ran.result.verdict {
