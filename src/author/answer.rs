@@ -132,6 +132,10 @@ impl ReferenceRunner<'_> {
         Self { tester, ..self }
     }
 
+    pub fn set_time_limit(&mut self, time: Duration) {
+        self.tester.set_time_limit(time);
+    }
+
     /// The inner error is such as "brute.py exited with code 1".
     pub fn answer(
         &mut self,

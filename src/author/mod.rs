@@ -24,6 +24,7 @@ mod memo;
 mod mutate;
 mod new_test;
 mod objection;
+mod patience;
 mod probe;
 mod probe_outputs;
 mod recipes;

@@ -72,9 +72,10 @@ impl ProblemTools<'_> {
         }
         let reference = tried.iter().find(|one| one.is_right());
         let program = self.stand_in(reference)?;
-        let Ok(mut tester) = Tester::new(self.judge, &self.task, &program, Reuse::Allowed) else {
+        let mut tester = match Tester::new(self.judge, &self.task, &program, Reuse::Allowed) {
             // Judging the solutions has reported a checker that cannot be built.
-            return Ok(Probed::default());
+            Err(_) if !tried.is_empty() => return Ok(Probed::default()),
+            tester => tester?,
         };
         let mut subjects = Vec::new();
         for (test, answer) in self.tests_to_probe()? {

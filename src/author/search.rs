@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::corpus::{Corpus, digits_of, words_of};
 use super::generators::GeneratorRunner;
 use super::inputs::{Feedback, Made, Relearned};
+use super::patience::SMALL_INPUT;
 use super::{InputSource, NewTest, Origin, Refusal, Unusable, VetterSession, parallel};
 use crate::judge::{Error, Fault};
 
@@ -281,6 +282,8 @@ impl InputSource<'_> {
             return Ok(None);
         }
         drop(too_slow);
+        // An accepted solution is not too slow for a small input: that breaks some promise.
+        let may_be_too_large = is_brute || input.len() > SMALL_INPUT;
         let strikes = generator.map(|index| &tally.strikes[index]);
         let started = Instant::now();
         let unusable = match session.answer(input, origin.clone())? {
@@ -310,7 +313,7 @@ impl InputSource<'_> {
                 }
                 tally.stay_below(&origin, size, extent);
             }
-            (Unusable::Unanswered(_), _) if started.elapsed() > SLOW_ANSWER => {
+            (Unusable::Unanswered(_), _) if may_be_too_large && started.elapsed() > SLOW_ANSWER => {
                 tally.stay_below(&origin, size, extent);
             }
             _ => {}

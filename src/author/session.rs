@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::answer::ReferenceRunner;
+use super::patience::SMALL_INPUT;
 use super::validate::Inspector;
-use super::vetter::UNVALIDATED_TIME;
+use super::vetter::{TrustedSolution, UNVALIDATED_TIME};
 use super::{NewTest, Origin, TestVetter, Unusable};
 use crate::judge::{Error, Fault, Tester};
 use crate::problem::Verdict;
@@ -12,6 +13,8 @@ use crate::problem::Verdict;
 /// Where validation is deferred, validators get one part in this many of the time, besides what
 /// they spend on the inputs that matter. Quick ones still see every input.
 const VALIDATORS_SHARE: u32 = 5;
+/// They also get this many times what was spent on inputs that they would have refused.
+const WASTE_WEIGHT: u32 = 10;
 
 /// The inner error says why the input is of no use. The outer is a failure of the judge.
 pub(crate) type Vetted<T = ()> = Result<Result<T, Unusable>, Error>;
@@ -21,33 +24,39 @@ pub(crate) struct VetterSession<'a> {
     vetter: &'a TestVetter<'a>,
     inspector: Inspector<'a>,
     reference: Option<ReferenceRunner<'a>>,
-    /// The same with little time, for inputs that may be invalid.
-    hasty_reference: Option<ReferenceRunner<'a>>,
     witnesses: Vec<(&'a str, Tester<'a>)>,
     started: Instant,
     validation_time: Duration,
+    /// When the present input began to be run without validation.
+    deferred_at: Option<Instant>,
+    /// Spent on inputs that then proved invalid.
+    wasted_time: Duration,
 }
 
 impl TestVetter<'_> {
     pub fn session(&self) -> Result<VetterSession<'_>, Error> {
         let reference = self.reference.as_ref();
-        let time = |solution| match (self.options.against, self.is_vouched()) {
-            (Some(_), _) => self.search_time(solution),
-            (None, true) => self.patient_time(solution),
-            // An input that the reference is too slow for is most likely out of bounds.
-            (None, false) => self.time_limit(solution),
-        };
-        let usual = reference.map(|it| self.reference_runner(it, time(it)));
-        let hasty = reference.map(|it| self.reference_runner(it, UNVALIDATED_TIME));
+        let reference = reference.map(|it| self.reference_runner(it, UNVALIDATED_TIME));
         Ok(VetterSession {
             vetter: self,
             inspector: self.validators.inspector(self.options.reuse).forking(),
-            reference: usual.transpose()?.map(ReferenceRunner::forking),
-            hasty_reference: hasty.transpose()?.map(ReferenceRunner::forking),
+            reference: reference.transpose()?.map(ReferenceRunner::forking),
             witnesses: Vec::new(),
             started: Instant::now(),
             validation_time: Duration::ZERO,
+            deferred_at: None,
+            wasted_time: Duration::ZERO,
         })
+    }
+
+    /// The reference's time for a valid input.
+    fn reference_time(&self, reference: &TrustedSolution) -> Duration {
+        match (self.options.against, self.is_vouched()) {
+            (Some(_), _) => self.search_time(reference),
+            (None, true) => self.patient_time(reference),
+            // An input that the reference is too slow for is most likely out of bounds.
+            (None, false) => self.time_limit(reference),
+        }
     }
 }
 
@@ -58,7 +67,9 @@ impl VetterSession<'_> {
         let may_defer = self.vetter.options.defers_validation
             && self.vetter.has_validators()
             && !test.origin.is_authored()
-            && self.validation_time * VALIDATORS_SHARE > self.started.elapsed();
+            && self.validation_time
+                > self.started.elapsed() / VALIDATORS_SHARE + self.wasted_time * WASTE_WEIGHT;
+        self.deferred_at = may_defer.then(Instant::now);
         if may_defer {
             match self.solve(&mut test)? {
                 Ok(()) => return Ok(Ok(test)),
@@ -84,6 +95,9 @@ impl VetterSession<'_> {
                 let (group, settings) = (self.vetter.options.group, self.vetter.settings);
                 let checked = (self.inspector).check_in(group.as_slice(), &test.input, settings);
                 self.validation_time += start.elapsed();
+                if let (Some(deferred), Ok(Err(_))) = (self.deferred_at.take(), &checked) {
+                    self.wasted_time += start - deferred;
+                }
                 match checked {
                     // A validator may never end on an input that nobody meant it to see.
                     Err(error) if error.fault == Fault::Judge && !test.origin.is_authored() => {
@@ -98,17 +112,31 @@ impl VetterSession<'_> {
 
     /// Fills in the answer. The reference gets little time unless the input is known to be valid.
     pub fn solve(&mut self, test: &mut NewTest) -> Vetted {
-        let runner = if test.is_known_valid() {
-            &mut self.reference
-        } else {
-            &mut self.hasty_reference
-        };
-        let Some(runner) = runner else {
+        let vetter = self.vetter;
+        let Some((runner, reference)) = self.reference.as_mut().zip(vetter.reference.as_ref())
+        else {
             return Ok(Ok(()));
         };
+        let is_small_guess = test.input.len() <= SMALL_INPUT
+            && !test.origin.is_authored()
+            && !matches!(test.origin, Origin::Test(_));
+        let most = vetter.reference_time(reference);
+        let time = match (test.is_known_valid(), is_small_guess) {
+            (false, _) => UNVALIDATED_TIME,
+            (true, false) => most,
+            (true, true) => (vetter.patience).within(most.min(vetter.search_time(reference))),
+        };
+        runner.set_time_limit(time);
         let start = Instant::now();
-        let answer = runner.answer(&test.input, self.vetter.settings)?;
+        let answer = runner.answer(&test.input, vetter.settings)?;
         test.answer_time = start.elapsed();
+        if test.is_known_valid() && is_small_guess {
+            match answer {
+                Ok(_) => vetter.patience.note_answer(test.answer_time),
+                Err(_) if test.answer_time >= time => vetter.patience.note_timeout(),
+                Err(_) => {}
+            }
+        }
         Ok((answer.map(|answer| test.answer = answer)).map_err(Unusable::Unanswered))
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
+use super::patience::Patience;
 use super::tools::unbuilt;
 use super::validate::Validators;
 use super::{Description, Fit, NewTest, ProblemTools, description_from_tests};
@@ -77,6 +78,7 @@ pub(crate) struct TestVetter<'a> {
     pub(super) witnesses: OnceLock<Vec<TrustedSolution>>,
     /// Inferred when it is first needed.
     pub(super) description: OnceLock<Result<Description, String>>,
+    pub(super) patience: Patience,
     /// The source of the reference, which need not confirm its own answer.
     reference_path: Option<&'a Path>,
     warnings: Mutex<Vec<String>>,
@@ -156,6 +158,7 @@ impl<'a> ProblemTools<'a> {
             reference_path: options.against.or(own.map(|it| it.source.path.as_path())),
             witnesses: OnceLock::new(),
             description: OnceLock::new(),
+            patience: Patience::default(),
             warnings: Mutex::default(),
             options,
         })

@@ -9,6 +9,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, 
 
 use super::console;
 use crate::judge::Advance;
+use crate::report::text::count;
 
 const TEMPLATE: &str = "{spinner} {msg} {wide_bar} {human_pos}/{human_len} {prefix}, {eta} left";
 
@@ -28,7 +29,7 @@ pub(super) fn of_opening(work: &'static str, runs: usize) -> Advance {
     if progress.0.is_hidden() {
         std::thread::spawn(move || {
             if ended.recv_timeout(BEFORE_ANNOUNCING) == Err(RecvTimeoutError::Timeout) {
-                console::eprint(&format!("{work}: {runs} runs\n"));
+                console::eprint(&format!("{work}: {}\n", count(runs as u64, "run")));
             }
         });
     }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::judgement::NotRun;
+use super::mishap::why_unbuilt;
 use crate::files::Size;
 use crate::problem::{JudgeProgram, Problem};
 use crate::program::{BuildError, Builder, Bundle, Program, Secrets, Source};
@@ -98,18 +99,7 @@ impl<'a> BuiltTask<'a> {
     pub(super) fn programs(&self, builder: &Builder) -> Result<&JudgePrograms, &str> {
         let build = |role: &str, program: &JudgeProgram| {
             let built = builder.build(&program.source, &self.secrets, false);
-            built.map_err(|error| {
-                let lacks_testlib = error.to_string().contains("testlib.h: No such file");
-                let advice = if lacks_testlib {
-                    " (put testlib.h beside it)"
-                } else {
-                    ""
-                };
-                format!(
-                    "the {role} {} cannot be built{advice}: {error}",
-                    program.name
-                )
-            })
+            built.map_err(|error| why_unbuilt(&format!("the {role} {}", program.name), &error))
         };
         let rules = &self.problem.rules;
         let programs = self.programs.get_or_init(|| {

@@ -102,8 +102,7 @@ impl ProblemBuilder {
         let options = Options {
             limits: self.limits,
             comparison: Some(ComparisonChanges {
-                absolute_tolerance: tolerance,
-                relative_tolerance: tolerance,
+                tolerance,
                 ..ComparisonChanges::default()
             }),
             ..Options::default()

@@ -13,8 +13,20 @@ pub(crate) fn unbuilt(title: &str, error: BuildError) -> Error {
     let error = Error::from(error);
     match error.fault {
         Fault::Interrupted => error,
-        fault => Error::new(fault, format_args!("{title} cannot be built: {error}")),
+        fault => Error::new(fault, why_unbuilt(title, &error)),
     }
+}
+
+pub(super) fn why_unbuilt(title: &str, error: &dyn std::fmt::Display) -> String {
+    let said = error.to_string();
+    let wordings = ["testlib.h: No such file", "'testlib.h' file not found"];
+    let lacks_testlib = wordings.iter().any(|it| said.contains(it));
+    let advice = if lacks_testlib {
+        " (put testlib.h beside it)"
+    } else {
+        ""
+    };
+    format!("{title} cannot be built{advice}: {said}")
 }
 
 /// How a run went wrong, as the end of a sentence that starts with the program's title.

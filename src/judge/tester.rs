@@ -118,6 +118,10 @@ impl<'a> Tester<'a> {
         }
     }
 
+    pub fn set_time_limit(&mut self, time: Duration) {
+        self.limits.time = time;
+    }
+
     pub fn limits(&self) -> Limits {
         self.limits
     }

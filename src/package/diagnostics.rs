@@ -192,8 +192,10 @@ pub(crate) fn check_answered(unanswered: &[PathBuf], problem: &Problem) -> Resul
     let Some(input) = unanswered.first() else {
         return Ok(());
     };
+    let answers = problem.tests.iter().filter_map(|it| it.answer.as_deref());
+    let usual = (answers.map(ending).find(|it| ["ans", "out"].contains(it))).unwrap_or("ans");
     let answer = match (input.file_stem(), ending(input)) {
-        (Some(stem), "in") => format!("{}.ans beside it", stem.display()),
+        (Some(stem), "in") => format!("{}.{usual} beside it", stem.display()),
         _ => "one".into(),
     };
     let reason = format_args!(

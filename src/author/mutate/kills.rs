@@ -60,13 +60,13 @@ impl Search<'_> {
     pub fn confirm(&mut self, due: &[usize]) -> Result<(), Error> {
         let equip = || {
             Ok((
-                self.vetter.session()?,
+                self.tools()?,
                 self.vetter.validators.inspector(Reuse::Allowed).forking(),
             ))
         };
-        let verdicts = parallel::map(due, self.jobs(), equip, |(session, inspector), at| {
+        let verdicts = parallel::map(due, self.jobs(), equip, |(tools, inspector), at| {
             let mut test = self.candidates[*at].test.clone();
-            if let Err(unusable) = session.confirm(&mut test)? {
+            if let Err(unusable) = tools.0.confirm(&mut test)? {
                 return Ok(Err(self.dispute(&test, &unusable)));
             }
             let has_groups = self.is_writing && !self.vetter.tools.authoring.groups.is_empty();

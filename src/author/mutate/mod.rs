@@ -17,6 +17,7 @@ mod kills;
 mod outcome;
 mod proofs;
 mod search;
+mod spares;
 mod subject;
 mod survivor;
 mod trial;

@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::candidate::{Candidate, NOTABLE_TIME, Standing, biggest_number, has_non_number};
 use super::clock::Clock;
 use super::drafts::{Drafts, Extreme, Method};
+use super::spares::{Lease, Spares};
 use super::subject::{Accepted, start_cost};
 use super::survivor::Survivor;
 use super::trial::BYTES_PER_START;
@@ -53,7 +54,11 @@ pub(super) struct Search<'a> {
     yields: Vec<(Method, u64, u64)>,
     drafted: u64,
     disputes: usize,
+    spares: Spares<Tools<'a>>,
 }
+
+/// One thread's sandboxes: for vetting, and for timing the quickest accepted solution.
+type Tools<'a> = (VetterSession<'a>, Tester<'a>);
 
 /// An input that is valid, or why it is of no use.
 type Found = Result<Candidate, Option<String>>;
@@ -84,6 +89,7 @@ impl<'a> Search<'a> {
             asked: HashMap::new(),
             drafted: 0,
             disputes: 0,
+            spares: Spares::new(),
             vetter,
             drafts,
             survivors,
@@ -192,10 +198,10 @@ impl<'a> Search<'a> {
         let equip = || {
             Ok((
                 self.drafts.source.programs.runner(Reuse::Allowed),
-                self.vetter.session()?,
+                self.tools()?,
             ))
         };
-        let answered = parallel::map(&orders, self.jobs(), equip, |(runner, session), &order| {
+        let answered = parallel::map(&orders, self.jobs(), equip, |(runner, tools), &order| {
             let made =
                 (!clock.is_over()).then(|| self.drafts.small(order, runner, &self.candidates));
             let made = made.transpose()?.flatten();
@@ -204,7 +210,7 @@ impl<'a> Search<'a> {
                 return Ok(None);
             };
             let mut test = NewTest::unanswered(input, origin);
-            let is_answered = session.solve(&mut test)?.is_ok();
+            let is_answered = tools.0.solve(&mut test)?.is_ok();
             Ok::<_, Error>(Some((order.0, test, is_answered)))
         })?;
         let mut waiting = Vec::from_iter(answered.into_iter().flatten());
@@ -256,7 +262,7 @@ impl<'a> Search<'a> {
         let of_valid = self.drafts.shape.and_then(|shape| shape.packed(&valid));
         for input in all.into_iter().chain(of_valid) {
             let test = NewTest::unanswered(input, Origin::Other("a made-up input".into()));
-            let found = self.examine(&mut self.tools()?, test, false)?;
+            let found = self.examine(&mut *self.tools()?, test, false)?;
             if let Ok(candidate) = found {
                 let label = "many-small-cases".into();
                 self.candidates.push(Candidate { label, ..candidate });
@@ -356,17 +362,19 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    fn tools(&self) -> Result<(VetterSession<'a>, Tester<'a>), Error> {
-        let tester = self.vetter.tester(self.quickest)?;
-        let mut limits = tester.limits();
-        (limits.time, limits.wall) = (limits.time.max(Duration::from_secs(3)), None);
-        Ok((self.vetter.session()?, tester.bounded_by(limits)))
+    pub fn tools(&self) -> Result<Lease<'_, Tools<'a>>, Error> {
+        self.spares.take_or(|| {
+            let tester = self.vetter.tester(self.quickest)?;
+            let mut limits = tester.limits();
+            (limits.time, limits.wall) = (limits.time.max(Duration::from_secs(3)), None);
+            Ok((self.vetter.session()?, tester.bounded_by(limits)))
+        })
     }
 
     /// Validates an input, and answers and times it.
     fn examine(
         &self,
-        (session, timer): &mut (VetterSession<'_>, Tester<'_>),
+        (session, timer): &mut Tools<'_>,
         mut test: NewTest,
         is_answered: bool,
     ) -> Result<Found, Error> {
