@@ -1,12 +1,13 @@
-//! How long the reference may take on a small input that no person's program made.
+//! How long the reference or a validator may take on a small input that no person's program made.
 //!
-//! Such an input may break a promise that no validator checks, and then the reference may never
+//! Such an input may break a promise that nothing checks, and then a right program may never
 //! end. So each timeout shortens the next wait, but never below what answers have needed.
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::vetter::UNVALIDATED_TIME;
+use super::{NewTest, Origin};
 
 /// The bytes of the largest input that counts as small.
 pub(super) const SMALL_INPUT: usize = 1000;
@@ -24,13 +25,21 @@ impl Patience {
         shortened.max(needed).max(UNVALIDATED_TIME).min(most)
     }
 
-    pub fn note_answer(&self, time: Duration) {
-        (self.slowest_answer_ms).fetch_max(time.as_millis() as u64, Relaxed);
+    /// `has_answered` is false for a crash too, which says nothing of the time that is needed.
+    pub fn note(&self, time: Duration, limit: Duration, has_answered: bool) {
+        if has_answered {
+            (self.slowest_answer_ms).fetch_max(time.as_millis() as u64, Relaxed);
+        } else if time >= limit {
+            self.timeouts.fetch_add(1, Relaxed);
+        }
     }
+}
 
-    pub fn note_timeout(&self) {
-        self.timeouts.fetch_add(1, Relaxed);
-    }
+/// Whether the test is one that [`Patience`] is for.
+pub(super) fn is_small_guess(test: &NewTest) -> bool {
+    test.input.len() <= SMALL_INPUT
+        && !test.origin.is_authored()
+        && !matches!(test.origin, Origin::Test(_))
 }
 
 #[cfg(test)]
@@ -41,13 +50,13 @@ mod tests {
     fn timeouts_shorten_the_wait_down_to_what_answers_need() {
         let (patience, most) = (Patience::default(), Duration::from_secs(4));
         assert_eq!(patience.within(most), most);
-        patience.note_timeout();
+        patience.note(most, most, false);
         assert_eq!(patience.within(most), Duration::from_secs(1));
-        (0..100).for_each(|_| patience.note_timeout());
+        (0..100).for_each(|_| patience.note(most, most, false));
         assert_eq!(patience.within(most), UNVALIDATED_TIME);
-        patience.note_answer(Duration::from_millis(700));
+        patience.note(Duration::from_millis(700), most, true);
         assert_eq!(patience.within(most), Duration::from_millis(1400));
-        patience.note_answer(Duration::from_secs(9));
+        patience.note(Duration::from_secs(9), most, true);
         assert_eq!(patience.within(most), most);
     }
 }

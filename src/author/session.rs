@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::answer::ReferenceRunner;
-use super::patience::SMALL_INPUT;
+use super::patience::is_small_guess;
 use super::validate::Inspector;
 use super::vetter::{TrustedSolution, UNVALIDATED_TIME};
 use super::{NewTest, Origin, TestVetter, Unusable};
 use crate::judge::{Error, Fault, Tester};
-use crate::problem::Verdict;
+use crate::problem::{Limits, Verdict};
 
 /// Where validation is deferred, validators get one part in this many of the time, besides what
 /// they spend on the inputs that matter. Quick ones still see every input.
@@ -93,7 +93,12 @@ impl VetterSession<'_> {
             None => {
                 let start = Instant::now();
                 let (group, settings) = (self.vetter.options.group, self.vetter.settings);
+                let patience = is_small_guess(test).then_some(&self.vetter.validator_patience);
+                let most = Limits::OF_JUDGE_PROGRAMS.time;
+                let limit = patience.map_or(most, |it| it.within(most / 4));
+                self.inspector.time_limit = limit;
                 let checked = (self.inspector).check_in(group.as_slice(), &test.input, settings);
+                patience.inspect(|it| it.note(start.elapsed(), limit, checked.is_ok()));
                 self.validation_time += start.elapsed();
                 if let (Some(deferred), Ok(Err(_))) = (self.deferred_at.take(), &checked) {
                     self.wasted_time += start - deferred;
@@ -117,25 +122,19 @@ impl VetterSession<'_> {
         else {
             return Ok(Ok(()));
         };
-        let is_small_guess = test.input.len() <= SMALL_INPUT
-            && !test.origin.is_authored()
-            && !matches!(test.origin, Origin::Test(_));
+        let (patience, is_small_guess) = (&vetter.reference_patience, is_small_guess(test));
         let most = vetter.reference_time(reference);
         let time = match (test.is_known_valid(), is_small_guess) {
             (false, _) => UNVALIDATED_TIME,
             (true, false) => most,
-            (true, true) => (vetter.patience).within(most.min(vetter.search_time(reference))),
+            (true, true) => patience.within(most.min(vetter.search_time(reference))),
         };
         runner.set_time_limit(time);
         let start = Instant::now();
         let answer = runner.answer(&test.input, vetter.settings)?;
         test.answer_time = start.elapsed();
         if test.is_known_valid() && is_small_guess {
-            match answer {
-                Ok(_) => vetter.patience.note_answer(test.answer_time),
-                Err(_) if test.answer_time >= time => vetter.patience.note_timeout(),
-                Err(_) => {}
-            }
+            patience.note(test.answer_time, time, answer.is_ok());
         }
         Ok((answer.map(|answer| test.answer = answer)).map_err(Unusable::Unanswered))
     }

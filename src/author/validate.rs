@@ -1,6 +1,7 @@
 //! Holds an input against a problem's description and its validator programs.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use super::tools::{last_words, mishap, unbuilt};
 use super::{Objection, ProblemTools};
@@ -37,6 +38,8 @@ pub(super) struct BuiltValidator<'a> {
 pub(super) struct Inspector<'a> {
     validators: &'a Validators<'a>,
     executors: Vec<Executor<'a>>,
+    /// Each validator's CPU time on one input.
+    pub time_limit: Duration,
 }
 
 /// The bounds that a valid input reaches, or why it is not valid.
@@ -89,6 +92,7 @@ impl<'a> Validators<'a> {
                 .map(|it| Executor::new(self.runs, &it.program, reuse))
                 .collect(),
             validators: self,
+            time_limit: Limits::OF_JUDGE_PROGRAMS.time,
         }
     }
 
@@ -222,6 +226,10 @@ impl<'a> Inspector<'a> {
         // A package names the group in each test's settings.
         let named = groups.iter().filter(|group| group.settings.is_none());
         let names = Vec::from_iter(named.map(|group| Some(group.name.as_str())));
+        let limits = Limits {
+            time: self.time_limit,
+            ..Limits::OF_JUDGE_PROGRAMS
+        };
         for (built, executor) in self.validators.programs.iter().zip(&mut self.executors) {
             let calls = match built.group {
                 Some(_) if !names.contains(&built.group) => continue,
@@ -230,7 +238,13 @@ impl<'a> Inspector<'a> {
             };
             for group in calls {
                 let args = built.args(*group, settings);
-                let run = run_spec(built.validator, executor, args, input, settings);
+                let run = run_spec(
+                    built.validator,
+                    executor.spec(limits.for_run()),
+                    args,
+                    input,
+                    settings,
+                );
                 if let Some(message) = ask(built.validator, executor, &run)? {
                     return Ok(Some(Objection::Program {
                         validator: built.validator.name.clone(),
@@ -287,7 +301,7 @@ fn ask(
 
 fn run_spec<'a>(
     validator: &Validator,
-    executor: &Executor<'a>,
+    bare: RunSpec<'a>,
     args: Vec<String>,
     input: &'a [u8],
     settings: &'a TestSettings,
@@ -300,6 +314,6 @@ fn run_spec<'a>(
         files: files
             .map(|file| (file.name.as_ref(), Data::File(&file.path)))
             .collect(),
-        ..executor.spec(Limits::OF_JUDGE_PROGRAMS.for_run())
+        ..bare
     }
 }

@@ -78,7 +78,8 @@ pub(crate) struct TestVetter<'a> {
     pub(super) witnesses: OnceLock<Vec<TrustedSolution>>,
     /// Inferred when it is first needed.
     pub(super) description: OnceLock<Result<Description, String>>,
-    pub(super) patience: Patience,
+    pub(super) reference_patience: Patience,
+    pub(super) validator_patience: Patience,
     /// The source of the reference, which need not confirm its own answer.
     reference_path: Option<&'a Path>,
     warnings: Mutex<Vec<String>>,
@@ -158,7 +159,8 @@ impl<'a> ProblemTools<'a> {
             reference_path: options.against.or(own.map(|it| it.source.path.as_path())),
             witnesses: OnceLock::new(),
             description: OnceLock::new(),
-            patience: Patience::default(),
+            reference_patience: Patience::default(),
+            validator_patience: Patience::default(),
             warnings: Mutex::default(),
             options,
         })

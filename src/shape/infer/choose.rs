@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::answer;
 use super::draft::{Claim, Draft, Rules};
 use super::examiner::{Examiner, Oracle};
+use super::explore::explore;
 use super::facts::{Facts, FieldFacts};
 use super::layout::Layout;
 use super::plan::{Part, Plan};
@@ -57,8 +58,30 @@ type Loader<'a> = &'a mut dyn FnMut(usize) -> Option<Vec<u8>>;
 
 /// The simplest description that the examples fit, with all that they have in common.
 ///
-/// Time is linear in the bytes given. An oracle is asked a few hundred times at most.
+/// Time is linear in the bytes given. An oracle is asked a bounded number of times.
 pub(crate) fn infer(
+    examples: &[Example],
+    whole: Loader,
+    oracle: Option<Oracle>,
+) -> Result<Inferred, GaveUp> {
+    let Some(oracle) = oracle else {
+        return infer_from(examples, whole, None);
+    };
+    let (found, asked) = explore(examples, oracle);
+    let more = found.iter().map(|input| Example::whole(input));
+    let all = Vec::from_iter(examples.iter().copied().chain(more));
+    let mut inferred = infer_from(&all, whole, Some(oracle));
+    if inferred.is_err() && !found.is_empty() {
+        // The validator may allow more than the language can say.
+        inferred = infer_from(examples, whole, Some(oracle));
+    }
+    inferred.map(|it| Inferred {
+        questions: it.questions + asked,
+        ..it
+    })
+}
+
+fn infer_from(
     examples: &[Example],
     whole: Loader,
     oracle: Option<Oracle>,

@@ -5,7 +5,7 @@ use super::facts::Facts;
 use super::sample::Example;
 use crate::shape::{Settings, Shape, Size};
 
-const MOST_QUESTIONS: u32 = 400;
+const MOST_QUESTIONS: u32 = 800;
 /// A validator reads all of an input that it accepts, and mostly the start of one that it refuses.
 const MOST_ACCEPTED_BYTES: usize = 12 << 20;
 const MOST_DRAWN_BYTES: usize = 64 << 20;

@@ -7,7 +7,8 @@
 //! 3. `claims` makes a `draft` of the facts worth stating, and `render` writes it in the language.
 //! 4. `settle` shows a validator inputs that break a claim. One that it accepts is another test.
 //!
-//! `choose` runs these steps, and `answer` describes one case's answer.
+//! Before them, `explore` finds more tests where there are few. `choose` runs the steps, and
+//! `answer` describes one case's answer.
 
 mod answer;
 mod bounds;
@@ -16,6 +17,7 @@ mod claims;
 mod draft;
 mod ends;
 mod examiner;
+mod explore;
 mod facts;
 mod graphs;
 mod instance;

@@ -200,7 +200,7 @@ fn a_validator_settles_bounds_and_doubts() {
             Some(&mut |input| Some(truth.validate(input).is_ok())),
         )
         .unwrap();
-        assert!(found.questions <= 400);
+        assert!(found.questions <= 1500);
         for input in drawn(&found.input, 0, 20) {
             assert!(truth.validate(&input).is_ok(), "{}", found.input.source());
         }
