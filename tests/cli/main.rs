@@ -22,6 +22,7 @@ mod encodings;
 mod examples;
 mod export;
 mod folders;
+mod forks;
 mod formats;
 mod generate;
 mod groups;

@@ -396,3 +396,26 @@ fn python_is_mutated() {
 ";
     mutates("sum.py", source, "range(1, n)", 3);
 }
+
+#[test]
+fn an_input_is_grown_where_large_draws_break_a_rule_of_the_validator() {
+    let validator = r#"#include <stdio.h>
+int main(void) {
+    int length = 0, last = 0, letter;
+    for (; (letter = getchar()) >= 'a' && letter <= 'c'; last = letter)
+        if (letter == last || ++length > 2000) return 1;
+    return length == 0 || letter != '\n' || getchar() != EOF;
+}"#;
+    let solution = "#include <stdio.h>\nint main(void) { int n = 0; while (getchar() > 10) n++; printf(\"%d\\n\", n); }";
+    let space = Workspace::new();
+    space
+        .write("problem.toml", "[input]\nvalidators = ['valid.c']")
+        .write("valid.c", validator)
+        .write("solutions/accepted/length.c", solution)
+        .pair("tests/sample/1", "abcab", "5")
+        .pair("tests/sample/2", "cb", "2");
+    let report = mutate(&space, &["--write", "--json"]).exits(0).json();
+    let sizes = report["written"].as_array().unwrap().iter();
+    let longest = sizes.map(|test| test["bytes"].as_u64()).max();
+    assert!(longest > Some(Some(1000)), "{report}");
+}

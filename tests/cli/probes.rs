@@ -89,3 +89,13 @@ fn an_accepted_solution_gives_the_right_output_where_the_answer_is_none() {
     let ran = work.run(&["verify"]).exits(0);
     ran.says("accepts an output cut before its last line (test 1)");
 }
+
+#[test]
+fn a_checker_that_cannot_be_built_is_named_with_no_solution_to_try() {
+    let work = Workspace::new();
+    work.pair("tests/1", "2", "1 2")
+        .write("check.c", "#include \"testlib.h\"\n")
+        .write("problem.toml", "[checker]\nprogram = 'check.c'");
+    let ran = work.run(&["verify"]).exits(3);
+    ran.says("check.c cannot be built (put testlib.h beside it)");
+}

@@ -438,3 +438,15 @@ fn a_generator_that_ignores_its_seed_is_noticed_and_what_it_found_is_kept() {
     right("fixed.c 9").says("other seeds give the same input");
     assert_eq!(right("gen.c 9").err, "");
 }
+
+#[test]
+fn a_reference_that_hangs_on_a_small_input_does_not_end_the_search() {
+    let space = problem("[limits]\ntime = 1\n[input]\nvalidators = ['valid.c']");
+    space
+        .write("valid.c", VALIDATOR)
+        .write("solutions/accepted/sum.c", solution("if (n == 1) spin(5)"));
+    space.pair("tests/sample/2", "2\n3\n5 6 -1\n2\n7 7", "10\n14");
+    let ran = stress(&space, "sum += n > 9", &["--json", "--shrink-time", "1ms"]);
+    assert_eq!(found(&ran)["verdict"], "WA");
+    assert!(ran.json()["skipped"].as_u64() > Some(0), "{ran:#?}");
+}

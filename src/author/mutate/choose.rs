@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidate::{Candidate, NOTABLE_TIME, Standing, biggest_number, kind_of_answer};
+use super::growth::GROWN;
 use super::search::Search;
 use crate::author::corpus::{features_of, scramble};
 use crate::author::read_input;
@@ -171,7 +172,10 @@ impl Search<'_> {
             }
             (Goal::Answer(_), _) if is_filling => 9.0 / f64::from(times + 1).powi(2),
             (_, 1..) => 0.0,
-            (Goal::Extreme(name), _) if name == "largest" || name.starts_with("largest-of-") => {
+            (Goal::Extreme(name), _)
+                if ["largest", GROWN].contains(&name.as_str())
+                    || name.starts_with("largest-of-") =>
+            {
                 30.0
             }
             (Goal::Extreme(name), _) if name.ends_with("-max") || name.ends_with("-min") => 0.0,

@@ -40,6 +40,12 @@ impl<'a> Clock<'a> {
         }
     }
 
+    /// For a part of this step, which may use this share of what the step has left.
+    pub fn part(self, share: f64) -> Self {
+        let end = Instant::now() + self.left().mul_f64(share);
+        Self { end, ..self }
+    }
+
     /// Does work that cannot be cut short, and that would else leave the later steps no time.
     pub fn outside<T>(&mut self, step: &'static str, work: impl FnOnce() -> T) -> T {
         (self.on_progress)(step, self.start.elapsed());

@@ -13,6 +13,7 @@ mod candidate;
 mod choose;
 mod clock;
 mod drafts;
+mod growth;
 mod kills;
 mod outcome;
 mod proofs;

@@ -32,6 +32,8 @@ const SMALL_TRIES: usize = 3;
 const KILLS_FOR_WRITING: usize = 3;
 /// This many large inputs of no name are kept for their variety. Later ones must set a record.
 const RANDOM_LARGE: usize = 4;
+/// The part of the time that growing an input may take.
+const GROWTH_SHARE: f64 = 0.25;
 const MOST_DISPUTES_TOLD: usize = 3;
 
 pub(super) struct Search<'a> {
@@ -134,6 +136,9 @@ impl<'a> Search<'a> {
             // Extremes go first, so that even a search of one round has the largest input.
             self.add_extremes(&due, round, clock)?;
             self.add_small(clock)?;
+            if round == 0 && self.is_writing && self.is_guessing() {
+                self.grow(clock.part(GROWTH_SHARE))?;
+            }
             let enough = if self.is_writing {
                 KILLS_FOR_WRITING
             } else {
@@ -165,6 +170,11 @@ impl<'a> Search<'a> {
             (ROUNDS, usize::MAX),
             clock,
         )
+    }
+
+    /// Whether no written description says how large an input may be.
+    fn is_guessing(&self) -> bool {
+        self.drafts.source.edits_tests() && !self.vetter.is_described()
     }
 
     pub fn jobs(&self) -> usize {
@@ -372,7 +382,7 @@ impl<'a> Search<'a> {
     }
 
     /// Validates an input, and answers and times it.
-    fn examine(
+    pub fn examine(
         &self,
         (session, timer): &mut Tools<'_>,
         mut test: NewTest,
