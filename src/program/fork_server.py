@@ -33,7 +33,7 @@ def import_ahead(tree, folder):
 
 def wait_for(child, stderr):
     said = b""
-    while chunk := os.read(stderr, 65536):
+    for chunk in iter(lambda: os.read(stderr, 65536), b""):
         said = (said + chunk)[-KEPT_STDERR:]
     os.close(stderr)
     _, status, usage = os.wait4(child, 0)
@@ -45,7 +45,7 @@ def serve():
     """Returns only in a fork, with the arguments of its run."""
     with open(os.dup(2), "rb") as requests:
         os.write(2, b"\n")
-        while line := requests.readline():
+        for line in iter(requests.readline, b""):
             seconds, length = line.split()
             words = requests.read(int(length)).split(b"\0")[:-1]
             reader, writer = os.pipe()
@@ -76,7 +76,7 @@ def main():
     words = serve()
     sys.argv = [path] if "--no-args" in options else [path, *words]
     sys.modules["__main__"] = program
-    exec(code, vars(program))
+    exec(code, vars(program))  # noqa: S102
 
 
 main()
