@@ -32,7 +32,9 @@ impl Values {
         self.set("heap_mib", [heap]);
         self.set("young_mib", [young]);
         // V8 keeps three of these, and rounds up to a power of two. Its own default is 16.
-        self.set("semi_space_mib", [1 << (young / 3).clamp(2, 16).ilog2()]);
+        // With less than 4, it promotes garbage and then collects a full heap again and again.
+        let semi_space = (young / 3).max(mib / 32).clamp(2, 16);
+        self.set("semi_space_mib", [1 << semi_space.ilog2()]);
         self.set(
             "soft_heap_mib",
             [(soft_heap - statics.unwrap_or(0)).max(mib / 16)],
