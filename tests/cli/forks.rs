@@ -74,8 +74,8 @@ fn each_failure_is_confirmed_by_a_whole_run() {
 #[ignore = "needs python3"]
 fn a_users_own_run_command_is_never_replaced_by_a_fork() {
     let work = digits();
-    let settings = "[languages.python]\nrun = 'python3 -O {folder}/{main}'";
+    let settings = "[languages.python]\nrun = 'python3 -X own {folder}/{main}'";
     work.write(".config/grader/config.toml", settings);
-    let ran = stress(&work, "assert False", "10").exits(0);
+    let ran = stress(&work, "import sys; assert sys._xoptions['own']", "10").exits(0);
     assert!(!ran.err.contains("a fork of"));
 }

@@ -38,7 +38,10 @@ pub(crate) fn edit(edit: Edit<'_>) -> Vec<u8> {
     };
     for step in 0..editor.random.pick(&[1, 1, 1, 2, 2, 3, 4]) {
         let grows = edit.grows && step == 0;
-        (0..TRIES).find_map(|_| editor.change(grows));
+        let changed = (0..TRIES).find_map(|_| editor.change(grows));
+        if changed.is_none() && grows && !editor.document.lines.is_empty() {
+            editor.resize_uncounted(true);
+        }
     }
     editor.document.text()
 }
@@ -144,8 +147,17 @@ impl Editor<'_> {
         let new = self.new_count(rows.len() as i128, most, grows).max(1) as usize;
         let old = rows.clone();
         let lost = old.len().saturating_sub(new);
-        let at = self.random.below(old.len() - lost + 1);
-        let copy = |_| old.get(self.random.below(old.len())).cloned();
+        // A list that repeats itself keeps the rules between neighbours.
+        let repeats = grows && self.random.below(2) == 0;
+        let mut place = |own: usize, count: usize| {
+            if repeats {
+                own % count.max(1)
+            } else {
+                self.random.below(count)
+            }
+        };
+        let at = place(old.len() - lost, old.len() - lost + 1);
+        let copy = |own| old.get(place(own, old.len())).cloned();
         let added = Vec::from_iter((old.len()..new).filter_map(copy));
         rows.splice(at..at + lost, added);
         self.store(&list, &old, rows)
