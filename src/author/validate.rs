@@ -37,7 +37,8 @@ pub(super) struct BuiltValidator<'a> {
 /// Validates one input after another, in sandboxes that it keeps.
 pub(super) struct Inspector<'a> {
     validators: &'a Validators<'a>,
-    executors: Vec<Executor<'a>>,
+    /// In the order of asking.
+    executors: Vec<(&'a BuiltValidator<'a>, Executor<'a>)>,
     /// Each validator's CPU time on one input.
     pub time_limit: Duration,
 }
@@ -89,7 +90,7 @@ impl<'a> Validators<'a> {
         let programs = self.programs.iter();
         Inspector {
             executors: programs
-                .map(|it| Executor::new(self.runs, &it.program, reuse))
+                .map(|it| (it, Executor::new(self.runs, &it.program, reuse)))
                 .collect(),
             validators: self,
             time_limit: Limits::OF_JUDGE_PROGRAMS.time,
@@ -153,7 +154,7 @@ impl BuiltValidator<'_> {
 impl<'a> Inspector<'a> {
     /// For a search, which asks about thousands of small inputs.
     pub fn forking(mut self) -> Self {
-        self.executors.iter_mut().for_each(Executor::allow_forks);
+        (self.executors.iter_mut()).for_each(|(_, executor)| executor.allow_forks());
         self
     }
 
@@ -230,7 +231,9 @@ impl<'a> Inspector<'a> {
             time: self.time_limit,
             ..Limits::OF_JUDGE_PROGRAMS
         };
-        for (built, executor) in self.validators.programs.iter().zip(&mut self.executors) {
+        // One that checks the meaning may hang on what another, which checks the bounds, refuses.
+        let (mut failure, mut objection) = (None, None);
+        'all: for (at, (built, executor)) in self.executors.iter_mut().enumerate() {
             let calls = match built.group {
                 Some(_) if !names.contains(&built.group) => continue,
                 None if built.knows_groups() && !names.is_empty() => &names[..],
@@ -245,16 +248,30 @@ impl<'a> Inspector<'a> {
                     input,
                     settings,
                 );
-                if let Some(message) = ask(built.validator, executor, &run)? {
-                    return Ok(Some(Objection::Program {
-                        validator: built.validator.name.clone(),
-                        group: group.map(String::from),
-                        message,
-                    }));
+                match ask(built.validator, executor, &run) {
+                    Ok(None) => {}
+                    Ok(Some(message)) => {
+                        objection = Some(Objection::Program {
+                            validator: built.validator.name.clone(),
+                            group: group.map(String::from),
+                            message,
+                        });
+                        break 'all;
+                    }
+                    Err(error) if error.fault == Fault::Judge && failure.is_none() => {
+                        failure = Some((at, error));
+                        break;
+                    }
+                    Err(error) => return Err(error),
                 }
             }
         }
-        Ok(None)
+        let Some((at, error)) = failure else {
+            return Ok(objection);
+        };
+        // From now on it is asked last, so that it is not waited for again.
+        self.executors[at..].rotate_left(1);
+        objection.map(Some).ok_or(error)
     }
 }
 

@@ -94,6 +94,26 @@ fn a_validator_settles_the_bounds() {
 }
 
 #[test]
+fn a_validator_may_run_past_its_limits_on_what_another_refuses() {
+    let trusting = r#"#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+    long long n = 0;
+    if (scanf("%lld", &n) == 1 && n > 40) return ftruncate(1, 3LL << 30);
+}"#;
+    let work = arrays_in("tests");
+    work.write("problem.toml", "[input]\nvalidators = ['a.c', 'b.c']\n")
+        .write("a.c", trusting)
+        .write("b.c", VALIDATOR);
+    let ran = work.run(&["describe"]).exits(0);
+    assert_eq!(ran.out, "n = int(2, 40)\na = int(-50, 1000)[n]\n");
+    assert!(!ran.err.contains("narrower"), "{}", ran.err);
+
+    work.write("problem.toml", "[input]\nvalidators = ['a.c']\n");
+    work.run(&["describe"]).exits(0).says("narrower");
+}
+
+#[test]
 fn the_end_of_a_large_test_fits_too() {
     for last in ["-77", "0.5"] {
         let work = arrays_in("tests");
