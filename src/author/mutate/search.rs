@@ -34,6 +34,8 @@ const KILLS_FOR_WRITING: usize = 3;
 const RANDOM_LARGE: usize = 4;
 /// The part of the time that growing an input may take.
 const GROWTH_SHARE: f64 = 0.25;
+/// The part in which the named extremes come before all else, since survivors can use up the rest.
+const EXTREMES_SHARE: f64 = 0.35;
 const MOST_DISPUTES_TOLD: usize = 3;
 
 pub(super) struct Search<'a> {
@@ -113,28 +115,18 @@ impl<'a> Search<'a> {
     pub fn run(&mut self, patience: u64, clock: Clock<'_>) -> Result<bool, Error> {
         let mut extremes = VecDeque::from(self.drafts.extremes(self.vetter.tools));
         let (mut round, mut last_gain, mut alive) = (0, 0, self.survivors.len());
+        let for_extremes = clock.part(EXTREMES_SHARE);
         while (alive > 0 || self.is_writing)
             && (round < last_gain + patience || !extremes.is_empty())
         {
             if clock.is_over() {
                 return Ok(false);
             }
-            let (mut due, mut large) = (Vec::new(), 0);
-            while large <= usize::from(self.is_writing) {
-                let is_last = extremes.is_empty();
-                due.push(
-                    extremes
-                        .pop_front()
-                        .unwrap_or_else(|| self.drafts.random_extreme(round)),
-                );
-                large += if is_last {
-                    2
-                } else {
-                    due.last().map_or(0, |it| it.is_large().into())
-                };
-            }
             // Extremes go first, so that even a search of one round has the largest input.
-            self.add_extremes(&due, round, clock)?;
+            self.add_extremes(&self.next_extremes(&mut extremes, round), round, clock)?;
+            while self.is_writing && !extremes.is_empty() && !for_extremes.is_over() {
+                self.add_extremes(&self.next_extremes(&mut extremes, round), round, clock)?;
+            }
             self.add_small(clock)?;
             if round == 0 && self.is_writing && self.is_guessing() {
                 self.grow(clock.part(GROWTH_SHARE))?;
@@ -160,6 +152,20 @@ impl<'a> Search<'a> {
             );
         }
         Ok(true)
+    }
+
+    /// The named ones up to one that is large, or two for writing; once they are used up, a random one.
+    fn next_extremes(&self, named: &mut VecDeque<Extreme<'a>>, round: u64) -> Vec<Extreme<'a>> {
+        let (mut due, mut large) = (Vec::new(), 0);
+        while large <= usize::from(self.is_writing) {
+            let Some(extreme) = named.pop_front() else {
+                due.push(self.drafts.random_extreme(round));
+                break;
+            };
+            large += usize::from(extreme.is_large());
+            due.push(extreme);
+        }
+        due
     }
 
     /// Tries the killed survivors on the other killers, so that few tests can kill them all.
@@ -320,6 +326,8 @@ impl<'a> Search<'a> {
             || self.tools(),
             |tools, extreme| {
                 let (mut found, is_large) = (Err(None), extreme.is_large());
+                // A named one is the same input in whichever round its turn comes.
+                let round = if extreme.name().is_empty() { round } else { 0 };
                 for attempt in 0..if is_large {
                     Profile::STEPS
                 } else {
