@@ -236,16 +236,26 @@ fn verify(space: &Workspace, options: &Options) {
 
 fn scale(space: &Workspace, options: &Options) {
     let few: usize = options.size(10_000, 100);
-    let measure = |folder: &str, count: usize| -> [f64; 2] {
+    for (folder, count) in [("three", 3), ("few", few), ("many", few * 10)] {
         sums(space, folder, count);
+    }
+    // Writing the new files to disk would else slow the first runs.
+    rustix::fs::sync();
+    let measure = |folder: &str| -> [f64; 2] {
         let start = Instant::now();
         let bytes: u64 = peak_memory(&mut space.grader(&["test", "-p", folder, "sum.c"]));
         [start.elapsed().as_secs_f64(), bytes as f64 / 1e6]
     };
-    measure("three", 3);
-    let (smaller, larger) = (measure("few", few), measure("many", few * 10));
+    measure("three");
+    // As much work as the long run, and around it, so that both meet the same noise.
+    let mean_of_five = || {
+        let runs = [(); 5].map(|()| measure("few"));
+        [0, 1].map(|index| runs.iter().map(|run| run[index]).sum::<f64>() / 5.0)
+    };
+    let (before, larger, after) = (mean_of_five(), measure("many"), mean_of_five());
+    let smaller = [0, 1].map(|index| before[index].midpoint(after[index]));
     println!(
-        "{} tests against {few}, one round; a tenth above proportion is left for noise",
+        "{} tests against the mean of ten runs of {few}; a tenth above proportion is left for noise",
         few * 10
     );
     for (index, (name, unit)) in [("time", "s"), ("the grader's memory", "MB")]
