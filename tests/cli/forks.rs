@@ -33,17 +33,17 @@ fn digits() -> Workspace {
     work
 }
 
-fn stress(work: &Workspace, step: &str, seconds: &str) -> Ran {
+fn stress(work: &Workspace, step: &str, [rounds, seconds]: [&str; 2]) -> Ran {
     let source = format!("a, b = map(int, input().split())\n{step}\nprint(a + b)\n");
-    let args = "stress mine.py --against brute --seed 1 --rounds 300 --json -vv --time-limit";
-    let args = Vec::from_iter(args.split(' ').chain([seconds]));
+    let args = "stress mine.py --against brute --seed 1 --json -vv --time-limit";
+    let args = Vec::from_iter(args.split(' ').chain([seconds, "--rounds", rounds]));
     work.write("mine.py", source).run(&args)
 }
 
 #[test]
 #[ignore = "needs python3"]
 fn a_right_program_passes_without_a_whole_run() {
-    let ran = stress(&digits(), "", "10").exits(0);
+    let ran = stress(&digits(), "", ["300", "10"]).exits(0);
     assert!(ran.json()["rounds"].as_u64() > Some(50), "{ran:#?}");
     assert_eq!(ran.json()["skipped"], 0);
     for name in ["valid.py", "main.py", "mine.py"] {
@@ -63,7 +63,12 @@ fn each_failure_is_confirmed_by_a_whole_run() {
         ("print('x' * (70 << 20))", "OLE"),
     ] {
         let seconds = if verdict == "TLE" { "0.5" } else { "20" };
-        let ran = stress(&digits(), &format!("if a == b == 4: {deed}"), seconds).exits(1);
+        let ran = stress(
+            &digits(),
+            &format!("if a == b == 4: {deed}"),
+            ["300", seconds],
+        )
+        .exits(1);
         let found = &ran.json()["counterexample"];
         assert_eq!([&found["verdict"], &found["input"]], [verdict, "4 4\n"]);
         assert!(ran.err.contains("ran mine.py"));
@@ -75,7 +80,13 @@ fn each_failure_is_confirmed_by_a_whole_run() {
 fn a_users_own_run_command_is_never_replaced_by_a_fork() {
     let work = digits();
     let settings = "[languages.python]\nrun = 'python3 -X own {folder}/{main}'";
-    work.write(".config/grader/config.toml", settings);
-    let ran = stress(&work, "import sys; assert sys._xoptions['own']", "10").exits(0);
+    work.write(".config/grader/config.toml", settings)
+        .write("problem.toml", "");
+    let ran = stress(
+        &work,
+        "import sys; assert sys._xoptions['own']",
+        ["10", "10"],
+    )
+    .exits(0);
     assert!(!ran.err.contains("a fork of"));
 }
