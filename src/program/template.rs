@@ -32,9 +32,10 @@ impl Values {
         self.set("heap_mib", [heap]);
         self.set("young_mib", [young]);
         // V8 keeps three of these, and rounds up to a power of two. Its own default is 16.
-        // With less than 4, it promotes garbage and then collects a full heap again and again.
-        let semi_space = (young / 3).max(mib / 32).clamp(2, 16);
-        self.set("semi_space_mib", [1 << semi_space.ilog2()]);
+        let power_of_two = |size: u64| [1 << size.clamp(2, 16).ilog2()];
+        self.set("nursery_mib", power_of_two(young / 3));
+        // With less, V8 promotes garbage and then collects a full heap again and again.
+        self.set("semi_space_mib", power_of_two((young / 3).max(mib / 32)));
         self.set(
             "soft_heap_mib",
             [(soft_heap - statics.unwrap_or(0)).max(mib / 16)],
