@@ -24,7 +24,7 @@ medium = { overrides = 't = max, n = 1..40, a = -50..50' }
 large = { overrides = 't = 5, n = max' }
 ";
 
-/// Prints ten classic quantities of an array.
+/// Prints twelve classic quantities of an array.
 const SOLUTION: &str = r#"#include <bits/stdc++.h>
 using namespace std;
 typedef long long ll;
@@ -106,6 +106,20 @@ int zero_sums(int n) {
     for (int i = 0; i < n; i++) count += seen[sum += a[i]]++;
     return count;
 }
+ll trapped_water(int n) {
+    ll total = 0, left = -INF, right = -INF;
+    for (int low = 0, high = n - 1; low < high;) {
+        left = max(left, a[low]), right = max(right, a[high]);
+        if (left < right) total += left - a[low++]; else total += right - a[high--];
+    }
+    return total;
+}
+ll roughness(int n, int k) {
+    ll total = 0;
+    for (int i = 0; i < n - 1; i++)
+        if (i % k != 0 && a[i] < a[i + 1]) total = (total + abs(a[i] + a[i + 1])) % MOD;
+    return total;
+}
 int main() {
     int t, n, k;
     cin >> t;
@@ -114,7 +128,8 @@ int main() {
         for (int i = 0; i < n; i++) cin >> a[i];
         cout << best_window(n, k) << ' ' << best_stretch(n) << ' ' << longest_rise(n) << ' '
              << inversions(n) << ' ' << closest_pair(n) << ' ' << peaks(n) << ' ' << product(n)
-             << ' ' << longest_run(n) << ' ' << zero_sums(n) << ' ';
+             << ' ' << longest_run(n) << ' ' << zero_sums(n) << ' '
+             << trapped_water(n) << ' ' << roughness(n, k) << ' ';
         sort(a, a + n);
         cout << a[k - 1] << '\n';
     }
