@@ -141,15 +141,7 @@ fn main() {
         return;
     };
     let mutants = options.size(100, 10);
-    let [mut each, mut first, mut second] = std::array::from_fn(|_| Series::default());
-    for _ in 0..options.size(3, 1) {
-        for (series, time) in [&mut each, &mut first, &mut second]
-            .into_iter()
-            .zip(round(mutants))
-        {
-            series.0.push(time.as_secs_f64());
-        }
-    }
+    let [each, first, second] = round(mutants).map(|time| Series(vec![time.as_secs_f64()]));
     println!(
         "{mutants} C++ mutants on one core: built, run on the tests, and the survivors searched"
     );
@@ -170,6 +162,8 @@ fn round(mutants: u32) -> [Duration; 3] {
     let most = mutants.to_string();
     let mutate = || {
         let mut command = space.grader(&["mutate", "-j1", "--json", "--max-mutants", &most]);
+        // The default search, with no budget to cut it short on a slow machine.
+        command.args(["--time", "1h", "--patience", "12"]);
         let report = fs::File::create(space.path("report.json")).unwrap();
         let taken = time(
             command
